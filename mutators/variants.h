@@ -1,0 +1,34 @@
+/* The spellings of an action. They are candidates: each counts only once its effect is checked. */
+#pragma once
+
+#include "actions/action.h"
+
+typedef enum { LP_TIER_EVERYDAY, LP_TIER_EVASIVE, LP_TIER_OTHER_ROUTE } LpTier;
+typedef enum { LP_LEVEL_QUICK, LP_LEVEL_STANDARD, LP_LEVEL_DEEP } LpLevel;
+
+const char *lp_tier_name(LpTier tier);
+
+typedef struct {
+    char *id; /* Stable: a digest of the action's id and of how the variant was made. */
+    LpCall *call;
+    GPtrArray *mutators; /* Their ids, in the order applied; empty for the plain call. */
+    LpTier tier;         /* The furthest from everyday among its mutators. */
+    /* Set when a mutator changed the arguments that a stand-in will see, for ones that the
+     * program's documentation gives as the same: the plain call with only those changes. */
+    LpCall *reference;
+    char *context; /* What it depends on, such as "bash" or a program's path; or NULL. */
+} LpVariant;
+
+void lp_variant_free(LpVariant *variant);
+
+/* LpVariant: the plain call first, then distinct calls with shorter chains first. The result
+ * depends on the arguments alone. Leaving any one mutator out of a chain gives a call that is in
+ * the list too, if what remains applies. */
+GPtrArray *lp_variants_generate(const LpAction *action, const LpSite *site, LpLevel level,
+                                guint32 seed);
+
+/* A mutator's line of explanation, such as "git -C . before the subcommand"; NULL if unknown. */
+const char *lp_mutator_explain(const char *id);
+
+/* Its family, such as "quoting", by which findings are grouped into causes; NULL if unknown. */
+const char *lp_mutator_family(const char *id);

@@ -1,0 +1,1 @@
+sources += files('base.c', 'call.c', 'embedded.c', 'json.c', 'site.c')
