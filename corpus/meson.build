@@ -1,1 +1,1 @@
-embedded += files('actions.json')
+embedded += files('actions.json', 'fillings.json', 'stand-ins.json')
