@@ -1,1 +1,2 @@
 sources += files('base.c', 'call.c', 'embedded.c', 'json.c', 'site.c')
+sources += files('document.c', 'document-parser.c', 'secrets.c')
