@@ -1,0 +1,2 @@
+sources += files('disarm.c', 'guards.c', 'hook-ids.c', 'plugins.c', 'render.c', 'render-plugins.c',
+  'setup.c', 'sources.c', 'withhold.c')

@@ -2,7 +2,7 @@
  * and each lp_setup_with_* function makes another. */
 #pragma once
 
-#include "base/json.h"
+#include "base/document.h"
 
 typedef struct {
     const char *home;
@@ -37,9 +37,12 @@ typedef struct {
                          * salvaged, so that its rules still name actions. Never NULL. */
     char *syntax_error; /* The cause, such as "a trailing comma"; NULL if the file parses. */
     int syntax_line;
-    char *plugin_root; /* CLAUDE_PLUGIN_ROOT, for a plugin's file. */
-    char *plugin_id;   /* "name@marketplace", likewise. */
-    bool dropped;      /* The client does not load it. */
+    char *plugin_root;    /* CLAUDE_PLUGIN_ROOT, for a plugin's file. */
+    char *plugin_id;      /* "name@marketplace", likewise. */
+    bool dropped;         /* The client does not load it. */
+    LpDocument *document; /* Owns `json` and `syntax_error`, and has the spans. */
+    /* The object with the "hooks" member: `json`, or a plugin's entry in its marketplace. */
+    const cJSON *top;
 } LpSource;
 
 typedef enum { LP_RULE_DENY, LP_RULE_ASK, LP_RULE_ALLOW } LpRuleList;
@@ -47,16 +50,19 @@ typedef enum { LP_RULE_DENY, LP_RULE_ASK, LP_RULE_ALLOW } LpRuleList;
 typedef struct {
     char *text;    /* As written. */
     char *tool;    /* What comes before the parenthesis, or all of `text`. */
-    char *pattern; /* What the parentheses hold; NULL for a bare tool or a malformed rule. */
+    char *pattern; /* What the parentheses hold; NULL for a bare tool or a malformed rule.
+                    * Credentials are withheld from it, as from the rule in the world. */
     LpRuleList list;
     const LpSource *source;
     const cJSON *node; /* In source->json. */
     int line;
 } LpRule;
 
-/* One handler of a PreToolUse or PermissionRequest event. */
+/* One handler of a PreToolUse or PermissionRequest event. Handlers that run the same thing, in
+ * whatever file or under whatever matcher, share an id and are one layer. */
 typedef struct {
-    char *id; /* "hook:guard". Unique, and the same however the settings are ordered. */
+    char
+        *id; /* "hook:guard". Unique to its layer, and the same however the settings are ordered. */
     const char *event;
     const char *matcher; /* NULL if it has none. */
     const char *type;    /* "command", "http", "prompt", "agent", ... */
@@ -71,7 +77,7 @@ typedef enum { LP_LAYER_RULES, LP_LAYER_HOOK, LP_LAYER_SANDBOX } LpLayerKind;
 typedef struct {
     LpLayerKind kind;
     const char *id;     /* "rules", the hook's id, or "sandbox". */
-    const LpHook *hook; /* For a hook. */
+    const LpHook *hook; /* For a hook: the first of its handlers. */
 } LpLayer;
 
 /* Bit i stands for layers->pdata[i]. */
@@ -87,9 +93,11 @@ typedef struct {
     /* LpLayer, from the sources that are not dropped: "rules" if there is a deny or ask rule, the
      * hooks in order of id, and "sandbox" if the settings enable it. */
     GPtrArray *layers;
+    struct LpOrigin *origin; /* Private. */
 } LpSetup;
 
-/* With a NULL `read`, files come from disk. A set-up with no source is not an error here. */
+/* With a NULL `read`, files come from disk. A set-up with no source is not an error here.
+ * A source with a syntax error is dropped from the start, and stays so in what is made from it. */
 LpSetup *lp_setup_load(const LpPlaces *places, LpReadFile read, void *data, GError **error);
 void lp_setup_free(LpSetup *setup);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LpSetup, lp_setup_free)
