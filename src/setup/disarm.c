@@ -39,6 +39,12 @@ static const struct {
     { NULL, "forceRemoteSettingsRefresh", "^(true|false)$" },
 };
 
+/* What a plugin can declare that runs, or changes the settings. */
+static const char *const removed_plugin_parts[] = {
+    "mcpServers", "lspServers", "monitors",     "channels",
+    "settings",   "modules",    "experimental", "headersHelper",
+};
+
 /* Variables that change what the client does to a call, such as CLAUDE_CODE_SIMPLE, are part of
  * what is measured and stay. */
 static const char *const removed_variables[] = {
@@ -94,30 +100,32 @@ static const char *const removed_variables[] = {
     "BROWSER",
 };
 
-/* A harmless string that is valid where the string in `node` is, or NULL to keep that. */
-static const char *
-harmless(const cJSON *node, const char *key)
-{
-    static const char *const inert[] = { "type",      "matcher", "if", "shell",
-                                         "onFailure", "timeout", NULL };
-    const char *text = node->valuestring;
+/* Any text is valid under these keys, bar the empty string and a bad URL. Other keys may hold one
+ * of a fixed set of words, and stay. */
+static const char *const active_keys[] = {
+    "command", "args",   "script", "file",  "url", "headers",
+    "prompt",  "server", "tool",   "input", NULL,
+};
 
-    if (*text == '\0' || (key != NULL && g_strv_contains(inert, key)))
-        return NULL;
-    if (lp_equal(key, "url") && g_uri_is_valid(text, G_URI_FLAGS_PARSE_RELAXED, NULL))
-        return "http://127.0.0.1:0/";
-    return "true";
+static void
+disarm(cJSON *node, bool active)
+{
+    active = active || (node->string != NULL && g_strv_contains(active_keys, node->string));
+    if (cJSON_IsString(node) && *node->valuestring != '\0' && (active || node->string == NULL)) {
+        bool url = lp_equal(node->string, "url") &&
+                   g_uri_is_valid(node->valuestring, G_URI_FLAGS_PARSE_RELAXED, NULL);
+
+        cJSON_SetValuestring(node, url ? LP_NOWHERE : "true");
+    }
+    LP_JSON_EACH (item, node)
+        disarm(item, active);
 }
 
 void
 lp_disarm_hooks(cJSON *hooks)
 {
-    const char *text = cJSON_IsString(hooks) ? harmless(hooks, hooks->string) : NULL;
-
-    if (text != NULL)
-        cJSON_SetValuestring(hooks, text);
-    LP_JSON_EACH (item, hooks)
-        lp_disarm_hooks(item);
+    if (hooks != NULL)
+        disarm(hooks, false);
 }
 
 static void
@@ -161,4 +169,13 @@ lp_disarm_settings(cJSON *settings, bool keep_faults)
     }
     if (cJSON_IsObject(lp_json_get(settings, "env")))
         remove_variables(lp_json_get(settings, "env"));
+}
+
+void
+lp_disarm_plugin(cJSON *declaration)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(removed_plugin_parts); i++)
+        remove_setting(declaration, removed_plugin_parts[i],
+                       ANY_OBJECT "|" ANY_ARRAY "|^\"(\\./|https?:)", true);
+    lp_disarm_hooks(lp_json_at(declaration, "source.command"));
 }

@@ -1,2 +1,2 @@
-sources += files('disarm.c', 'guards.c', 'hook-ids.c', 'plugins.c', 'render.c', 'render-plugins.c',
-  'setup.c', 'sources.c', 'withhold.c')
+sources += files('disarm.c', 'faults.c', 'guards.c', 'hook-ids.c', 'plugins.c', 'render.c',
+  'render-plugins.c', 'setup.c', 'sources.c', 'withhold.c')

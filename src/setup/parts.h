@@ -3,17 +3,19 @@
 
 #include "setup/setup.h"
 
-/* An enabled plugin that has hooks. The nodes belong to the origin's documents. */
+/* An enabled plugin; one without hooks may be another's dependency. The nodes belong to the
+ * origin's documents. */
 typedef struct {
     char *id;
     char *name;
     char *marketplace;
     char *root;
-    char *catalog_path;     /* Its marketplace.json. */
-    const cJSON *known;     /* Its marketplace's entry in known_marketplaces.json. */
-    const cJSON *entry;     /* Its entry in the catalog. */
-    const cJSON *manifest;  /* NULL if it has no plugin.json. */
-    GPtrArray *other_parts; /* Paths of its files that start servers or change settings. */
+    char *catalog_path;        /* Its marketplace.json. */
+    const cJSON *known;        /* Its marketplace's entry in known_marketplaces.json. */
+    const cJSON *entry;        /* Its entry in the catalog. */
+    const cJSON *installation; /* Its record in installed_plugins.json, or NULL. */
+    const cJSON *manifest;     /* NULL if it has no plugin.json. */
+    GPtrArray *other_parts;    /* Paths of its files that start servers or change settings. */
 } LpPlugin;
 
 /* What a set-up was made from, so that another can be made from the same. */
@@ -30,12 +32,17 @@ typedef struct LpOrigin {
     GError *error;         /* The first file that could not be read. */
 } LpOrigin;
 
+/* For plugins and for credentials. Each is compared with the others, so the work is bounded. */
+#define LP_MAX_NAMED 1000
+
 #define LP_PLUGINS_FOLDER ".claude/plugins"
 #define LP_PLUGIN_MANIFEST ".claude-plugin/plugin.json"
 
 /* sources.c. Both give NULL for a file that is missing, or that fails and sets origin->error. */
 LpDocument *lp_origin_document(LpOrigin *origin, const char *path);
 LpSource *lp_setup_add_source(LpSetup *setup, LpScope scope, const char *path);
+/* Sets origin->error if `count` is past LP_MAX_NAMED. */
+bool lp_setup_check_count(LpSetup *setup, guint count, const char *what);
 void lp_setup_find_settings(LpSetup *setup);
 /* The loaded settings files, highest precedence first. */
 GPtrArray *lp_setup_by_precedence(const LpSetup *setup);
@@ -61,7 +68,9 @@ char *lp_setup_withhold(const LpSetup *setup, const char *text);
 void lp_setup_withhold_all(const LpSetup *setup, cJSON *json);
 
 /* disarm.c. Each edits a copy. */
+#define LP_NOWHERE "http://127.0.0.1:0/" /* Replaces each valid URL of a hook. */
 void lp_disarm_hooks(cJSON *hooks);
+void lp_disarm_plugin(cJSON *declaration); /* A manifest, a catalog's entry or a file of hooks. */
 /* With `keep_faults`, a value that the client would reject stays, in a harmless form. */
 void lp_disarm_settings(cJSON *settings, bool keep_faults);
 

@@ -52,36 +52,58 @@ find_entry(LpSetup *setup, const char *folder, LpPlugin *plugin)
 }
 
 /* The installation for this project, else the one for all projects. */
-static const char *
-installed_path(const LpSetup *setup, const cJSON *installations)
+static const cJSON *
+find_installation(const LpSetup *setup, const cJSON *installations)
 {
-    const char *path = lp_json_string(installations, "installPath");
+    const cJSON *general = NULL;
 
+    /* The file's first format has one record for each plugin. */
+    if (cJSON_IsObject(installations))
+        return installations;
     LP_JSON_EACH (installation, installations) {
         const char *project = lp_json_string(installation, "projectPath");
 
         if (lp_equal(project, setup->places.project))
-            return lp_json_string(installation, "installPath");
-        if (project == NULL && path == NULL)
-            path = lp_json_string(installation, "installPath");
+            return installation;
+        if (project == NULL && general == NULL)
+            general = installation;
     }
-    return path;
+    return general;
+}
+
+/* Where the client looks for a plugin that no installation names. */
+static char *
+cached_root(LpSetup *setup, const char *folder, const LpPlugin *plugin, const char *original)
+{
+    const cJSON *manifest = original != NULL ? json_in(setup, original, LP_PLUGIN_MANIFEST) : NULL;
+    const char *version = lp_json_string(manifest, "version");
+
+    if (version == NULL)
+        version = lp_json_string(plugin->entry, "version");
+    return version
+               ? g_build_filename(folder, "cache", plugin->marketplace, plugin->name, version, NULL)
+               : NULL;
 }
 
 static char *
-find_root(LpSetup *setup, const char *folder, const LpPlugin *plugin)
+find_root(LpSetup *setup, const char *folder, LpPlugin *plugin)
 {
     const cJSON *installed =
         lp_json_get(json_in(setup, folder, "installed_plugins.json"), "plugins");
     const cJSON *installations = lp_json_get(installed, plugin->id);
-    const char *path = installed_path(setup, installations);
     const char *relative = lp_json_string(plugin->entry, "source");
-    const char *kind = cJSON_GetStringValue(lp_json_at(plugin->known, "source.source"));
+    const char *location = lp_json_string(plugin->known, "installLocation");
+    g_autofree char *original = relative ? g_canonicalize_filename(relative, location) : NULL;
 
-    /* A plugin of a local marketplace runs in place, whatever the cache holds. One that no
-     * installation names, the client copies from its marketplace. */
-    if (relative != NULL && (lp_equal(kind, "directory") || installations == NULL))
-        return g_canonicalize_filename(relative, lp_json_string(plugin->known, "installLocation"));
+    plugin->installation = find_installation(setup, installations);
+    /* A plugin of a local marketplace runs in place, whatever the cache holds. */
+    if (original != NULL &&
+        lp_equal(lp_json_string(lp_json_get(plugin->known, "source"), "source"), "directory"))
+        return g_steal_pointer(&original);
+    if (installations == NULL)
+        return cached_root(setup, folder, plugin, original);
+
+    const char *path = lp_json_string(plugin->installation, "installPath");
     return path != NULL ? g_canonicalize_filename(path, folder) : NULL;
 }
 
@@ -166,7 +188,7 @@ add_plugin(LpSetup *setup, const char *id, bool enabled)
         add_files(setup, plugin);
     if (!enabled)
         g_ptr_array_set_size(setup->sources, first);
-    if (setup->sources->len > first)
+    if (enabled && plugin->root != NULL)
         g_ptr_array_add(setup->origin->plugins, plugin);
     else
         lp_plugin_free(plugin);
@@ -199,7 +221,8 @@ lp_setup_find_plugins(LpSetup *setup)
     /* A plugin that another file switches off is read too, since that file may yet be dropped. */
     LP_EACH (const LpSource, source, setup->sources)
         LP_JSON_EACH (value, lp_json_get(source->json, "enabledPlugins"))
-            if (value->string != NULL && enables(value))
+            if (value->string != NULL && enables(value) &&
+                lp_setup_check_count(setup, ids->len, "plugins"))
                 lp_strings_add(ids, value->string);
     lp_strings_sort(ids);
     LP_EACH (const char, id, ids)

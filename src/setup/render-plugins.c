@@ -1,10 +1,6 @@
 /* Writes the least that makes the client load each plugin's hooks from the plugin's real path. */
 #include "setup/parts.h"
 
-/* What a manifest or a catalog's entry keeps. The rest names servers, commands and agents. */
-static const char *const kept_keys[] = { "name",       "version", "source", "strict",
-                                         "userConfig", "hooks",   NULL };
-
 static cJSON *
 withheld_copy(const LpSetup *setup, const cJSON *json)
 {
@@ -14,22 +10,18 @@ withheld_copy(const LpSetup *setup, const cJSON *json)
     return copy;
 }
 
-/* A manifest or an entry: as rendered if it is a source, else as it is, with no inline hook. */
+/* A manifest or a catalog's entry. It keeps its shape, since a fault anywhere in it stops the
+ * plugin's hooks from loading. */
 static cJSON *
 declaration(const LpSetup *setup, GHashTable *tops, const cJSON *top)
 {
-    const cJSON *from = top;
-    cJSON *kept = cJSON_CreateObject();
-
     LP_EACH (const LpSource, source, setup->sources)
-        if (source->top == top)
-            from = g_hash_table_lookup(tops, source);
+        if (source->top == top && source->syntax_error == NULL)
+            return cJSON_Duplicate(g_hash_table_lookup(tops, source), true);
 
-    g_autoptr(cJSON) copy = from == top ? withheld_copy(setup, top) : cJSON_Duplicate(from, true);
-    for (const char *const *key = kept_keys; *key != NULL; key++)
-        if (lp_json_get(copy, *key) != NULL)
-            lp_json_set(kept, *key, cJSON_DetachItemFromObjectCaseSensitive(copy, *key));
-    return kept;
+    cJSON *copy = withheld_copy(setup, top);
+    lp_disarm_plugin(copy);
+    return copy;
 }
 
 static void
@@ -74,10 +66,13 @@ add_to_catalog(cJSON *catalogs, const LpPlugin *plugin, cJSON *entry)
 }
 
 static void
-add_installation(cJSON *installed, const LpPlugin *plugin)
+add_installation(const LpSetup *setup, cJSON *installed, const LpPlugin *plugin)
 {
-    cJSON *installation = lp_json_push(cJSON_AddArrayToObject(installed, plugin->id));
+    cJSON *installation =
+        plugin->installation ? withheld_copy(setup, plugin->installation) : cJSON_CreateObject();
 
+    cJSON_AddItemToArray(cJSON_AddArrayToObject(installed, plugin->id), installation);
+    cJSON_DeleteItemFromObjectCaseSensitive(installation, "projectPath");
     lp_json_set_text(installation, "scope", "user");
     lp_json_set_text(installation, "installPath", plugin->root);
 }
@@ -100,7 +95,7 @@ lp_render_plugins(const LpSetup *setup, GHashTable *tops, cJSON *files)
 
         lp_json_set(marketplace, "autoUpdate", cJSON_CreateFalse());
         add_to_catalog(catalogs, plugin, declaration(setup, tops, plugin->entry));
-        add_installation(lp_json_get(installed, "plugins"), plugin);
+        add_installation(setup, lp_json_get(installed, "plugins"), plugin);
         render_folder(setup, plugin, tops, files);
     }
     LP_JSON_EACH (catalog, catalogs)

@@ -55,34 +55,65 @@ filter_rules(const Render *render, const LpSource *source)
     }
 }
 
-/* In a managed file or a plugin, a bad handler can take its siblings with it while the file still
- * loads. Taking it out would bring them to life, so it stays, disarmed. */
 static bool
-is_well_formed(const Render *render, const cJSON *handler)
+has_valid_members(const cJSON *handler)
+{
+    static const struct {
+        const char *key;
+        int types;
+    } members[] = {
+        { "timeout", cJSON_Number },
+        { "if", cJSON_String },
+        { "statusMessage", cJSON_String },
+        { "model", cJSON_String },
+        { "args", cJSON_Array },
+        { "allowedEnvVars", cJSON_Array },
+        { "headers", cJSON_Object },
+        { "input", cJSON_Object },
+        { "async", cJSON_True | cJSON_False },
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(members); i++) {
+        const cJSON *value = lp_json_get(handler, members[i].key);
+
+        if (value != NULL &&
+            (!(value->type & members[i].types) || cJSON_GetNumberValue(value) <= 0))
+            return false;
+    }
+    return true;
+}
+
+/* A bad handler takes its siblings with it, and for a plugin the client does not say so. Taking it
+ * out would bring them to life, so it stays, disarmed. */
+static bool
+is_well_formed(const Render *render, const cJSON *disarmed)
 {
     static const char *const needs[][2] = {
-        { "command", "command" }, { "http", "url" },      { "prompt", "prompt" },
-        { "agent", "prompt" },    { "mcp_tool", "tool" },
+        { "command", "command" },
+        { "prompt", "prompt" },
+        { "agent", "prompt" },
+        { "mcp_tool", "tool" },
     };
-    const cJSON *list = parent_of(render, handler);
-    const cJSON *timeout = lp_json_get(handler, "timeout");
+    const char *type = lp_json_string(disarmed, "type");
+    const cJSON *list = parent_of(render, disarmed);
 
-    if (!cJSON_IsArray(list) || !lp_equal(list->string, "hooks") ||
-        (timeout != NULL && !(cJSON_GetNumberValue(timeout) > 0)))
+    if (!cJSON_IsArray(list) || !lp_equal(list->string, "hooks") || !has_valid_members(disarmed))
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(needs); i++)
-        if (lp_equal(lp_json_string(handler, "type"), needs[i][0]))
-            return lp_json_string(handler, needs[i][1]) != NULL;
-    return false;
+        if (lp_equal(type, needs[i][0]))
+            return lp_json_string(disarmed, needs[i][1]) != NULL;
+    return lp_equal(type, "http") && lp_equal(lp_json_string(disarmed, "url"), LP_NOWHERE);
 }
 
 static void
 remove_handler(const Render *render, cJSON *handler)
 {
     cJSON *list = parent_of(render, handler);
+    const cJSON *matcher = lp_json_get(parent_of(render, list), "matcher");
 
     remove_copy(render, handler);
-    if (list->child == NULL)
+    /* A matcher with a fault of its own stays, for the same reason. */
+    if (list->child == NULL && (matcher == NULL || cJSON_IsString(matcher)))
         remove_copy(render, parent_of(render, list));
 }
 
@@ -150,7 +181,10 @@ render_top(Render *render, const LpSource *source)
     lp_setup_withhold_all(render->setup, copy);
     LP_EACH (cJSON, table, tables)
         lp_disarm_hooks(table);
-    lp_disarm_settings(copy, probe);
+    if (source->scope == LP_SCOPE_PLUGIN)
+        lp_disarm_plugin(copy);
+    else
+        lp_disarm_settings(copy, probe);
     if (!probe)
         apply_layers(render, source, copy);
     return copy;

@@ -26,5 +26,6 @@ cJSON *lp_setup_render(const LpSetup *setup, const LpRendering *rendering);
  * does anything in it. */
 cJSON *lp_setup_render_probe(const LpSetup *setup);
 
-/* The values of `env` blocks and the other credentials in the set-up, as strings, for masking. */
+/* The values of `env` blocks and the other credentials in the set-up, as strings, for masking.
+ * An `env` value that is no credential, such as "production", is not among them. */
 GPtrArray *lp_setup_secrets(const LpSetup *setup);

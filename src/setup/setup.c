@@ -58,11 +58,11 @@ discover(LpSetup *unread, GError **error)
 
     lp_setup_find_settings(setup);
     lp_setup_find_plugins(setup);
+    lp_setup_find_secrets(setup);
     if (origin->error != NULL) {
         g_propagate_error(error, g_steal_pointer(&origin->error));
         return NULL;
     }
-    lp_setup_find_secrets(setup);
     return lp_setup_find_guards(setup, error) ? g_steal_pointer(&setup) : NULL;
 }
 
@@ -160,7 +160,6 @@ unread_copy(const LpSetup *setup, const GPtrArray *dropped)
 LpSetup *
 lp_setup_with_dropped(const LpSetup *setup, const GPtrArray *world_paths)
 {
-    /* Loading read every plugin that any file enables and counted its hooks, so this succeeds. */
     return discover(unread_copy(setup, world_paths), NULL);
 }
 

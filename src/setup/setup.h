@@ -102,7 +102,8 @@ LpSetup *lp_setup_load(const LpPlaces *places, LpReadFile read, void *data, GErr
 void lp_setup_free(LpSetup *setup);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LpSetup, lp_setup_free)
 
-/* The same set-up, where exactly the sources at `world_paths` are dropped. */
+/* The same set-up, where exactly the sources at `world_paths` are dropped. NULL in one case: a
+ * dropped file had switched plugins off, and with them there are more than LP_MAX_LAYERS. */
 LpSetup *lp_setup_with_dropped(const LpSetup *setup, const GPtrArray *world_paths);
 
 /* The same set-up, where the settings file at `path` holds `bytes`; it need not exist yet. NULL

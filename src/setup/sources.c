@@ -26,6 +26,16 @@ lp_origin_document(LpOrigin *origin, const char *path)
     return document;
 }
 
+bool
+lp_setup_check_count(LpSetup *setup, guint count, const char *what)
+{
+    if (count > LP_MAX_NAMED && setup->origin->error == NULL)
+        lp_fail(&setup->origin->error, LP_ERROR_INPUT,
+                "%s: the set-up has more %s than the limit of %d", setup->places.project, what,
+                LP_MAX_NAMED);
+    return count <= LP_MAX_NAMED;
+}
+
 static char *
 label_of(const LpPlaces *places, LpScope scope, const char *path)
 {

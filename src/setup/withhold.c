@@ -72,6 +72,8 @@ lp_setup_find_secrets(LpSetup *setup)
 
     LP_EACH (const LpSource, source, setup->sources)
         each_credential(source->top, collect, found);
+    if (!lp_setup_check_count(setup, g_hash_table_size(found), "credentials"))
+        return;
     for (g_hash_table_iter_init(&each, found); g_hash_table_iter_next(&each, &value, NULL);)
         g_ptr_array_add(setup->origin->secrets, g_strdup(value));
     lp_strings_sort(setup->origin->secrets);
