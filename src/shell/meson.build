@@ -1,2 +1,2 @@
-sources += files('ansi.c', 'parse.c', 'parse-command.c', 'parse-redirect.c', 'parse-word.c',
-  'parser.c', 'paths.c', 'words.c')
+sources += files('ansi.c', 'folders.c', 'parse.c', 'parse-command.c', 'parse-redirect.c',
+  'parse-word.c', 'parser.c', 'paths.c', 'words.c')

@@ -1,4 +1,4 @@
-/* Which words name files, and the folder against which they are read. */
+/* Which words name files. */
 #include "shell/words.h"
 
 typedef struct {
@@ -31,12 +31,9 @@ find_file_program(const LpShellNode *command)
 {
     g_autofree char *program = lp_shell_program(command);
 
-    for (size_t i = 0; program != NULL && i < G_N_ELEMENTS(file_programs); i++) {
-        g_auto(GStrv) names = g_strsplit(file_programs[i].names, " ", -1);
-
-        if (g_strv_contains((const char *const *)names, program))
+    for (size_t i = 0; i < G_N_ELEMENTS(file_programs); i++)
+        if (lp_shell_among(program, file_programs[i].names))
             return &file_programs[i];
-    }
     return NULL;
 }
 
@@ -74,7 +71,9 @@ next_is_file(Arguments *state, const char *value)
 static bool
 looks_like_path(const char *value)
 {
-    return value[0] == '/' || g_str_has_prefix(value, "./") || g_str_has_prefix(value, "../");
+    g_autofree char *folder = g_strconcat(value, "/", NULL);
+
+    return value[0] == '/' || g_str_has_prefix(folder, "./") || g_str_has_prefix(folder, "../");
 }
 
 static bool
@@ -155,42 +154,4 @@ lp_shell_paths(const LpScript *script, const LpShellNode *command, const char *h
             add_path(paths, script, child, state.program != NULL, home, cwd);
     }
     return paths;
-}
-
-/* Sets `folder` to where the shell is once `node` has run. */
-static void
-follow(const LpShellNode *node, const char *home, char **folder)
-{
-    if (node->kind == LP_SH_LIST || node->kind == LP_SH_AND_OR || node->kind == LP_SH_GROUP)
-        LP_EACH (LpShellNode, child, node->children)
-            follow(child, home, folder);
-
-    g_autofree char *program = node->kind == LP_SH_SIMPLE ? lp_shell_program(node) : NULL;
-
-    if (!lp_equal(program, "cd") && !lp_equal(program, "pushd") && !lp_equal(program, "popd"))
-        return;
-
-    g_autofree char *from = g_steal_pointer(folder);
-    const LpShellNode *word = lp_shell_child(node, LP_SH_WORD, 1);
-    g_autofree char *to =
-        word == NULL && lp_equal(program, "cd") ? g_strdup(home) : lp_shell_value(word, home, from);
-
-    if (to != NULL && (to[0] == '/' || (from != NULL && to[0] != '-' && to[0] != '+')))
-        *folder = g_canonicalize_filename(to, from == NULL ? "/" : from);
-}
-
-char *
-lp_shell_folder(const LpShellNode *command, const char *home, const char *cwd)
-{
-    const LpShellNode *parent = command->parent;
-
-    if (parent == NULL)
-        return g_strdup(cwd);
-
-    char *folder = lp_shell_folder(parent, home, cwd);
-
-    /* The commands of a pipeline each have a shell of their own. */
-    for (guint i = 0; parent->kind != LP_SH_PIPELINE && parent->children->pdata[i] != command; i++)
-        follow(parent->children->pdata[i], home, &folder);
-    return folder;
 }

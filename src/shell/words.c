@@ -63,6 +63,14 @@ lp_shell_program(const LpShellNode *command)
     return path == NULL ? NULL : g_path_get_basename(path);
 }
 
+bool
+lp_shell_among(const char *name, const char *names)
+{
+    g_auto(GStrv) list = g_strsplit(names, " ", -1);
+
+    return name != NULL && g_strv_contains((const char *const *)list, name);
+}
+
 char *
 lp_shell_quote(const char *text)
 {

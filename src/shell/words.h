@@ -15,6 +15,11 @@ char *lp_shell_value_of_parts(const LpShellNode *word, guint count, const char *
 /* The name of the program that a SIMPLE runs, less any folder; NULL if there is none or unknown. */
 char *lp_shell_program(const LpShellNode *command);
 
+/* Whether `name`, which may be NULL, is one of `names`, which are separated by spaces. */
+bool lp_shell_among(const char *name, const char *names);
+
+#define LP_SHELL_FOLDER_CHANGERS "cd pushd popd"
+
 /* `text` as one argument: as it is if that is safe, else in single quotes. */
 char *lp_shell_quote(const char *text);
 
@@ -24,6 +29,9 @@ char *lp_shell_escape_double(const char *text);
 /* The folder in which `command`, a SIMPLE, runs if the script starts in `cwd` and each cd before it
  * succeeds; NULL if that cannot be known. */
 char *lp_shell_folder(const LpShellNode *command, const char *home, const char *cwd);
+
+/* The same for every SIMPLE below `root` at once: a table from node to folder. */
+GHashTable *lp_shell_folders(const LpShellNode *root, const char *home, const char *cwd);
 
 typedef struct {
     const LpShellNode *word; /* Its parent is the SIMPLE, or one of its REDIRECTs. */
@@ -36,6 +44,6 @@ typedef struct {
 
 /* LpShellPath: the words of a SIMPLE that name files, in order. Those are the targets of
  * redirections, the operands of well-known file programs such as cat and rm, and any argument that
- * starts with /, ./ or ../ once expanded. Nothing below /dev counts. `cwd` may be NULL. */
+ * starts at the root, . or .. once expanded. Nothing below /dev counts. `cwd` may be NULL. */
 GPtrArray *lp_shell_paths(const LpScript *script, const LpShellNode *command, const char *home,
                           const char *cwd);
