@@ -1,0 +1,1 @@
+unit_tests += { 'mutators': files('../shell/cases.c', 'test-mutators.c') }

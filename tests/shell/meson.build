@@ -1,0 +1,1 @@
+unit_tests += { 'shell': files('cases.c', 'test-shell.c') }
