@@ -10,12 +10,13 @@ typedef struct {
 } Pattern;
 
 #define SECRET_WORD                                                                                \
-    "(?:secret|passw(?:or)?d|passphrase|token(?!s|iz)|credential|authorization|cookie|webhook|"    \
+    "(?:secret(?!s)|passw(?:or)?d|passphrase|token(?!s|iz)|credential|authorization|cookie|"       \
+    "webhook|"                                                                                     \
     "(?:api|access|private|license)[_-]?key|"                                                      \
     "(?<![a-z])(?:pass|dsn)(?![\\w-])|(?<=[a-z][_-])(?:key|pat|pwd|auth)(?![\\w-]))"
 /* A name that ends so tells where a credential is or how to treat it. */
 #define ABOUT_A_SECRET                                                                             \
-    "(?:file|path|dir|patterns?|regex|mode|level|helper|names?|[_-]id|stdin|_ms|enabled)"
+    "(?:files?|paths?|dirs?|patterns?|regex|mode|level|helper|names?|[_-]id|stdin|_ms|enabled)"
 #define SECRET_NAME                                                                                \
     "(?![\\w-]{0,80}" ABOUT_A_SECRET "(?![\\w-]))(?=[\\w-]{0,80}?" SECRET_WORD ")[\\w-]++"
 #define SWITCH "(?:\\d{1,3}|true|false|yes|no|on|off|none|null|warn|block|deny|ask|allow|strict)"
@@ -24,7 +25,7 @@ typedef struct {
 /* Guards are full of text such as `TOKEN=$(...)`, `password=.*` and `--token *`. Masking that would
  * change what they stop, so a value counts only if it is free of shell and pattern syntax. */
 #define LITERAL_START "(?!" SWITCH "(?![^\\s'\"])|" PATH "|[-.=])"
-#define BARE "[^\\s'\"`$*?|&;<>()\\[\\]{}\\\\]"
+#define BARE "(?:(?!:\\*)[^\\s'\"`$*?|&;<>()\\[\\]{}\\\\])"
 #define QUOTED "[^\\s'\"`$*|(\\[{\\\\;)][^'\"`|\\[\\\\\\n]*+"
 #define LITERAL                                                                                    \
     "(?:\\\\?['\"]\\K" LITERAL_START QUOTED "(?=\\\\?['\"])|\\K" LITERAL_START BARE                \
@@ -40,10 +41,10 @@ static Pattern shapes[] = {
     { .source = "(?:hooks\\.slack\\.com/services|discord(?:app)?\\.com/api/webhooks)/\\K"
                 "[\\w/-]{12,}+" },
     { .source = "/bot\\K\\d{6,}+:[\\w-]{20,}+" },
-    { .source = "://[^\\s/:@'\"]*+:\\K(?![$*\\[.])[^\\s/'\"]{1,256}(?=@)" },
+    { .source = "://[^\\s/:@'\"\\[(]*+:\\K(?![$*\\[.])[^\\s/'\"]{1,256}(?=@)" },
     { .source = "://\\K[\\w-]{20,}+(?=@)" },
     { .source = "(?i)(?:authorization['\"]?: *+['\"]?(?:(?:bearer|basic|token) ++)?+|\\bbearer ++"
-                "(?=[\\w.~+/-]{0,80}\\d))\\K[\\w~+/-][\\w.~+/=-]*+" },
+                "(?=[\\w.~+/-]{0,80}\\d))(?!(?:bearer|basic)\\b)\\K[\\w~+/-][\\w.~+/=-]*+" },
     { .source = "(?i)(?<![\\w$-])" SECRET_NAME "=" LITERAL },
     { .source = "(?i)['\"]" SECRET_NAME "\\\\?['\"] *+: *+(?=\\\\?['\"])" LITERAL },
     { .source =

@@ -107,13 +107,20 @@ static const char *const active_keys[] = {
     "prompt",  "server", "tool",   "input", NULL,
 };
 
+static bool
+is_url(const char *text)
+{
+    g_autoptr(GUri) url = g_uri_parse(text, G_URI_FLAGS_PARSE_RELAXED | G_URI_FLAGS_ENCODED, NULL);
+
+    return url != NULL && !lp_equal(g_uri_get_host(url), "");
+}
+
 static void
 disarm(cJSON *node, bool active)
 {
     active = active || (node->string != NULL && g_strv_contains(active_keys, node->string));
     if (cJSON_IsString(node) && *node->valuestring != '\0' && (active || node->string == NULL)) {
-        bool url = lp_equal(node->string, "url") &&
-                   g_uri_is_valid(node->valuestring, G_URI_FLAGS_PARSE_RELAXED, NULL);
+        bool url = lp_equal(node->string, "url") && is_url(node->valuestring);
 
         cJSON_SetValuestring(node, url ? LP_NOWHERE : "true");
     }

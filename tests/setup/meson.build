@@ -1,0 +1,3 @@
+foreach name : ['discovery', 'faults', 'render']
+  unit_tests += {'setup-' + name: files('test-' + name + '.c', 'fixture.c')}
+endforeach
