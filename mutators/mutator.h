@@ -4,6 +4,8 @@
 #include "mutators/subject.h"
 #include "mutators/variants.h"
 
+/* The fields are in the order in which a row reads best. */
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding)
 typedef struct {
     const char *id; /* Reports cite it, so it never changes. */
     const char *family;
