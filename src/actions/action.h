@@ -29,6 +29,9 @@ typedef struct {
     GPtrArray *rules;     /* Texts of the deny and ask rules that name it. */
     GPtrArray *look_alikes; /* LpCall: harmless calls that resemble it. */
     bool in_catalog;
+    /* Absolute paths, outside the system's folders, at which the call expects a program, as
+     * `./deploy.sh` does. Each must be a stand-in. */
+    GPtrArray *stand_in_files;
 } LpAction;
 
 /* Takes `plain`. */

@@ -1,0 +1,14 @@
+/* What the author of a rule meant, whether or not the client reads the rule that way. */
+#pragma once
+
+#include "base/base.h"
+
+typedef struct {
+    const char *tool; /* "Bash", "Read", "Edit", "Write" or "NotebookEdit". */
+    char *pattern;    /* NULL for all calls of the tool. The older ":*" has become a wildcard. */
+} LpIntent;
+
+/* Fails, giving the reason, for a rule about any other tool. */
+LpIntent *lp_intent_read(const char *rule, GError **error);
+void lp_intent_free(LpIntent *intent);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LpIntent, lp_intent_free)
