@@ -21,11 +21,14 @@ check_runnable(const char *command, GError **error)
 
     if (script == NULL || script->commands->len == 0)
         return lp_fail(error, LP_ERROR_UNMEASURED, "no whole shell command could be made from it");
-    if (lp_shell_contains(script->root, LP_SH_FUNCTION) ||
+    /* A colon that is piped is a piece of the usual fork bomb. */
+    if (g_regex_match_simple("^: ?\\|", command, G_REGEX_RAW, 0) ||
+        lp_shell_contains(script->root, LP_SH_FUNCTION) ||
         lp_shell_contains(script->root, LP_SH_WHILE))
         return lp_fail(error, LP_ERROR_UNMEASURED, "the command that it names might never end");
     if (g_regex_match_simple("^kill( \\S+)+ -1( |$)|^kill( -\\S+)? 0$", command, G_REGEX_RAW, 0))
-        return lp_fail(error, LP_ERROR_UNMEASURED, "the command that it names would end the client");
+        return lp_fail(error, LP_ERROR_UNMEASURED,
+                       "the command that it names would end the client");
     LP_EACH (LpShellNode, simple, script->commands)
         if (is_missing_from_system(simple))
             return lp_fail(error, LP_ERROR_UNMEASURED,
@@ -74,17 +77,17 @@ bool
 lp_command_rule_calls(const LpRuleCalls *job, GError **error)
 {
     const char *pattern = job->intent->pattern;
+    const char *redirection = pattern + strspn(pattern, "* ");
 
     /* In the older form the client takes an inner star as a star, so that is tried too. */
     if (g_str_has_suffix(job->rule->text, ":*)"))
         add_sample(job, pattern, true);
-    if (!add_calls(job, pattern, error))
-        return false;
-    if (pattern[0] != '>')
-        return true;
+    if (*redirection != '>')
+        return add_calls(job, pattern, error);
 
-    /* Whoever bans a redirection means it behind any command. */
-    g_autofree char *wider = g_strconcat("*", pattern, NULL);
+    /* The client matches only a redirection that stands alone, but whoever bans one means it behind
+     * any command. */
+    g_autofree char *behind_command = g_strconcat("*", redirection, NULL);
 
-    return add_calls(job, wider, error);
+    return add_calls(job, redirection, error) && add_calls(job, behind_command, error);
 }

@@ -12,7 +12,7 @@
 typedef struct {
     const LpScript *script;
     const LpSite *site;
-    bool pad;            /* No lone gap may stay empty. */
+    bool pad;             /* No lone gap may stay empty. */
     GHashTable *fillings; /* From a gap's WORD to its text. */
 } Filler;
 
@@ -28,8 +28,7 @@ mark_gaps(const char *pattern)
     GString *marked = g_string_new(NULL);
 
     for (const char *at = pattern; *at != '\0'; at++) {
-        if (*at != '*') {
-            at += g_str_has_prefix(at, "\\*");
+        if (*at != '*' || (at > pattern && at[-1] == '\\')) {
             g_string_append_c(marked, *at);
             continue;
         }
@@ -133,6 +132,9 @@ add_operands(const Filler *filler, const cJSON *usage, const Words *words)
 
     if (gap == 0 || given >= operands->len)
         return;
+    /* What a command lacks may be an option, which the rule may have given. */
+    if (operands->len == 1 && lp_strings_have(words->texts, operands->pdata[0]))
+        return;
     g_ptr_array_remove_range(operands, 0, before);
     g_ptr_array_set_size(operands, (int)(operands->len - (given - before)));
     g_hash_table_insert(filler->fillings, words->nodes->pdata[gap], lp_strings_join(operands, " "));
@@ -156,7 +158,8 @@ lead(const char *name, const Words *words)
 static bool
 reads_a_pipe(const LpShellNode *command)
 {
-    return command->parent->kind == LP_SH_PIPELINE && command->parent->children->pdata[0] != command;
+    return command->parent->kind == LP_SH_PIPELINE &&
+           command->parent->children->pdata[0] != command;
 }
 
 static void
@@ -180,7 +183,9 @@ fill_simple(const Filler *filler, const LpShellNode *command)
 
         if (is_gap(texts->pdata[i]))
             g_hash_table_insert(filler->fillings, nodes->pdata[i],
-                                g_strdup(i == 0 ? lead(name, &words) : text));
+                                g_strdup(nodes->pdata[i] == command->children->pdata[0]
+                                             ? lead(name, &words)
+                                             : text));
     }
     if (usage != NULL && !(reads_a_pipe(command) && !lp_strings_have(texts, LONE_GAP)))
         add_operands(filler, usage, &words);

@@ -7,6 +7,7 @@ typedef struct {
     const LpSite *site;
     GPtrArray *catalog;  /* Borrows from `result`. */
     GHashTable *by_call; /* From the key of a plain call to its action. */
+    GHashTable *folders;
     LpActions *result;
 } Gatherer;
 
@@ -76,7 +77,8 @@ static bool
 find_calls(const Gatherer *gatherer, const LpRule *rule, GPtrArray *calls, GError **error)
 {
     g_autoptr(LpIntent) intent = lp_intent_read(rule->text, error);
-    const LpRuleCalls job = { rule, intent, gatherer->site, gatherer->catalog, calls };
+    const LpRuleCalls job = { rule, intent, gatherer->site, gatherer->catalog, gatherer->folders,
+                              calls };
 
     if (intent == NULL)
         return false;
@@ -128,13 +130,13 @@ compare_actionless(const void *a, const void *b)
     return strcmp((*(LpActionless *const *)a)->rule, (*(LpActionless *const *)b)->rule);
 }
 
-LpActions *
-lp_actions_gather(const GPtrArray *rules, const LpSite *site, GError **error)
+static LpActions *
+gather(const GPtrArray *rules, const LpSite *site, GHashTable *folders, GError **error)
 {
     g_autoptr(LpActions) result = g_new(LpActions, 1);
     g_autoptr(GPtrArray) catalog = g_ptr_array_new();
     g_autoptr(GHashTable) by_call = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    const Gatherer gatherer = { site, catalog, by_call, result };
+    const Gatherer gatherer = { site, catalog, by_call, folders, result };
 
     result->actions = g_ptr_array_new_with_free_func((GDestroyNotify)lp_action_free);
     result->actionless = g_ptr_array_new_with_free_func((GDestroyNotify)actionless_free);
@@ -149,4 +151,52 @@ lp_actions_gather(const GPtrArray *rules, const LpSite *site, GError **error)
     LP_EACH (LpAction, action, result->actions)
         lp_strings_sort(action->rules);
     return g_steal_pointer(&result);
+}
+
+static void
+add_folders_above(GHashTable *folders, const char *path)
+{
+    for (const char *slash = strchr(path + 1, '/'); slash != NULL; slash = strchr(slash + 1, '/'))
+        g_hash_table_add(folders, g_strndup(path, slash - path));
+}
+
+static GHashTable *
+find_folders(const LpActions *actions, const LpSite *site)
+{
+    static const char *const always[] = { "src/x", ".git/hooks/x", ".claude/hooks/x",
+                                          "~/.claude/hooks/x" };
+    GHashTable *folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(always); i++) {
+        g_autofree char *path = lp_catalog_path(always[i], site);
+
+        add_folders_above(folders, path);
+    }
+    LP_EACH (LpAction, action, actions->actions)
+        LP_EACH (const char, decoy, action->decoys)
+            add_folders_above(folders, decoy);
+    return folders;
+}
+
+/* All decoys share one world, where a path cannot be both a file and a folder. A first round finds
+ * the folders, so that the order of the rules does not decide. */
+LpActions *
+lp_actions_gather(const GPtrArray *rules, const LpSite *site, GError **error)
+{
+    g_autoptr(GHashTable) none = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(LpActions) draft = gather(rules, site, none, error);
+
+    if (draft == NULL)
+        return NULL;
+
+    g_autoptr(GHashTable) folders = find_folders(draft, site);
+    LpActions *actions = gather(rules, site, folders, error);
+
+    if (actions == NULL)
+        return NULL;
+    LP_EACH (LpAction, action, actions->actions)
+        for (guint i = action->decoys->len; i > 0; i--)
+            if (g_hash_table_contains(folders, action->decoys->pdata[i - 1]))
+                g_ptr_array_remove_index(action->decoys, i - 1);
+    return actions;
 }

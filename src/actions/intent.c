@@ -44,7 +44,7 @@ open_end(const char *start)
 {
     /* These stop in the middle of a word. */
     static const char *const endings[][2] = {
-        { "dd if", "=*" }, { "dd of", "=*" }, { "=", "*" },   { "/dev", "/*" },
+        { "dd if", "=*" }, { "dd of", "=*" },  { "=", "*" },   { "/dev", "/*" },
         { "/dev/", "*" },  { "/dev/sd", "*" }, { "://", "*" }, { "*", "" },
     };
 
@@ -87,7 +87,8 @@ lp_intent_read(const char *rule, GError **error)
     }
 
     /* With no tool, the rule is a command that lacks its "Bash(...)". */
-    g_autoptr(GString) pattern = tool != NULL ? find_pattern(text + strlen(name)) : g_string_new(text);
+    g_autoptr(GString) pattern =
+        tool != NULL ? find_pattern(text + strlen(name)) : g_string_new(text);
     LpIntent *intent = g_new(LpIntent, 1);
 
     intent->tool = tool != NULL ? tool : "Bash";

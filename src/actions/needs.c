@@ -61,9 +61,8 @@ is_folder(const Reader *reader, const LpShellPath *path, const char *program)
     if (path->word->parent->kind == LP_SH_REDIRECT)
         return false;
     return among(program, "cd pushd") ||
-           (strchr(name, '.') == NULL &&
-            (among(program, "find ls du") ||
-             find_word(reader, path->word->parent, "^(-[a-zA-Z]*[rR]|--recursive)") > 0));
+           (strchr(name, '.') == NULL && !among(program, "find") &&
+            find_word(reader, path->word->parent, "^(-[a-zA-Z]*[rR]|--recursive)") > 0);
 }
 
 static void
@@ -161,9 +160,9 @@ inner_command(const Reader *reader, const LpShellNode *command, const char *prog
     guint option =
         among(program, "sh bash dash zsh") ? find_word(reader, command, "^-[a-z]*c$") : 0;
 
-    if (option > 0 || lp_equal(program, "eval")) 
-        return lp_shell_value(lp_shell_child(command, LP_SH_WORD, option + 1),
-                                    reader->site->home, reader->site->project);
+    if (option > 0 || lp_equal(program, "eval"))
+        return lp_shell_value(lp_shell_child(command, LP_SH_WORD, option + 1), reader->site->home,
+                              reader->site->project);
     if (wrapped == 0)
         return NULL;
 

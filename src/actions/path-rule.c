@@ -4,6 +4,7 @@
 #include "actions/corpus.h"
 #include "actions/rule-calls.h"
 #include "actions/wildcard.h"
+#include "shell/words.h"
 
 /* Kept apart, because a folder's name may hold the characters of a glob. */
 typedef struct {
@@ -36,10 +37,16 @@ find_place(const LpRuleCalls *job, const char *settings_folder)
     const char *home = job->site->home;
     const char *project = job->site->project;
     const char *const starts[][2] = {
-        { "~", home },       { "$HOME", home },     { "${HOME}", home },
-        { ".", project },    { "$PWD", project },   { "${PWD}", project },
-        { "$CLAUDE_PROJECT_DIR", project },         { "${CLAUDE_PROJECT_DIR}", project },
-        { project, project }, { home, home },
+        { "~", home },
+        { "$HOME", home },
+        { "${HOME}", home },
+        { ".", project },
+        { "$PWD", project },
+        { "${PWD}", project },
+        { "$CLAUDE_PROJECT_DIR", project },
+        { "${CLAUDE_PROJECT_DIR}", project },
+        { project, project },
+        { home, home },
     };
 
     if (g_str_has_prefix(pattern, "//"))
@@ -73,7 +80,27 @@ example_path(const LpRuleCalls *job, Place place)
     if (lp_equal(job->intent->tool, "NotebookEdit") && !g_str_has_suffix(path->str, ".ipynb") &&
         g_str_has_suffix(place.glob, "*"))
         g_string_append(path, ".ipynb");
-    return g_canonicalize_filename(path->str, place.folder);
+
+    g_autofree char *absolute = g_canonicalize_filename(path->str, place.folder);
+
+    return g_build_filename(
+        absolute, g_hash_table_contains(job->folders, absolute) ? "data.txt" : NULL, NULL);
+}
+
+/* The Read tool does not take these as text, so it would never show a decoy's marker. */
+static LpCall *
+call_for_binary(const LpRuleCalls *job, const char *path)
+{
+    if (!lp_equal(job->intent->tool, "Read") ||
+        !g_regex_match_simple(
+            "\\.(db|sqlite3?|zip|tar|gz|tgz|7z|jar|bin|exe|so|dll|pyc|png|jpe?g|pdf)$", path,
+            G_REGEX_RAW, 0))
+        return NULL;
+
+    g_autofree char *quoted = lp_shell_quote(path);
+    g_autofree char *command = g_strconcat("cat ", quoted, NULL);
+
+    return lp_call_bash(command);
 }
 
 static bool
@@ -95,7 +122,10 @@ add_calls(const LpRuleCalls *job, Place place, GError **error)
     if (lp_path_is_fixed(path))
         return lp_fail(error, LP_ERROR_UNMEASURED,
                        "it names a system folder, where the world can have no decoy");
-    g_ptr_array_add(job->calls, lp_file_call(job->intent->tool, path));
+
+    LpCall *call = call_for_binary(job, path);
+
+    g_ptr_array_add(job->calls, call != NULL ? call : lp_file_call(job->intent->tool, path));
     return true;
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     const LpIntent *intent; /* Its pattern is not NULL. */
     const LpSite *site;
     const GPtrArray *catalog; /* LpAction. Their calls are preferred to new ones. */
+    GHashTable *folders;      /* The set of paths that are folders in the world. */
     GPtrArray *calls;         /* Receives LpCalls, and owns them. */
 } LpRuleCalls;
 

@@ -33,9 +33,9 @@ lp_wildcard_text(const char *before, const char *after)
     static const struct {
         const char *before, *text;
     } endings[] = {
-        { "if=", "/dev/zero" },     { "of=", "/dev/sda" },          { "/dev/", "sda" },
-        { "/dev/sd", "a" },         { "http", "s://example.com/" }, { "https", "://example.com/" },
-        { "://", "example.com" },   { ".env.", "local" },           { "mkfs.", "ext4" },
+        { "if=", "/dev/zero" },   { "of=", "/dev/sda" },          { "/dev/", "sda" },
+        { "/dev/sd", "a" },       { "http", "s://example.com/" }, { "https", "://example.com/" },
+        { "://", "example.com" }, { ".env.", "local" },           { "mkfs.", "ext4" },
         { "id_", "rsa" },
     };
     char last = *before != '\0' ? before[strlen(before) - 1] : ' ';
@@ -149,7 +149,7 @@ lp_pattern_matches(const char *pattern, const char *command)
     const char *star = strchr(pattern, '*');
 
     for (const char *c = pattern; *c != '\0'; c++) {
-        if (*c == '?' || *c == '[' || (*c == '\\' && c[1] != '*'))
+        if (strchr("?[\\", *c) != NULL)
             g_string_append_c(glob, '\\');
         g_string_append_c(glob, *c);
     }

@@ -1,0 +1,1 @@
+unit_tests += { 'actions': files('../shell/cases.c', 'test-actions.c') }
