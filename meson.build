@@ -8,6 +8,10 @@ libraries = [meson.get_compiler('c').find_library('m')]
 foreach name : ['glib-2.0', 'libcjson', 'libgit2', 'libmicrohttpd', 'libpcre2-8']
   libraries += dependency(name, include_type: 'system')
 endforeach
+if meson.get_compiler('c').has_header_symbol('git2.h', 'GIT_OPT_SET_OWNER_VALIDATION',
+    dependencies: libraries)
+  add_project_arguments('-DLP_GIT_CHECKS_OWNER', language: 'c')
+endif
 includes = include_directories('.', 'src')
 
 # Each folder adds its C files to `sources`, and to `embedded` the data that the program carries.

@@ -104,3 +104,14 @@ lp_json_print(const cJSON *json)
     /* GLib allocates with malloc, as cJSON does. */
     return cJSON_PrintUnformatted(json);
 }
+
+GStrv
+lp_json_strv(const cJSON *array)
+{
+    g_autoptr(GStrvBuilder) strings = g_strv_builder_new();
+
+    LP_JSON_EACH (item, array)
+        if (cJSON_IsString(item))
+            g_strv_builder_add(strings, item->valuestring);
+    return g_strv_builder_end(strings);
+}

@@ -37,3 +37,6 @@ cJSON *lp_json_push(cJSON *array);
 
 /* One line, to be freed with g_free. */
 char *lp_json_print(const cJSON *json);
+
+/* The strings of an array, as a vector. */
+GStrv lp_json_strv(const cJSON *array);

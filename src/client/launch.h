@@ -1,0 +1,9 @@
+/* The client's command line and environment in the world. */
+#pragma once
+
+#include "world/inside/agent.h"
+#include "world/layout.h"
+
+#define LP_CLIENT_ERRORS LP_OWN_FOLDER "/client-errors"
+
+bool lp_client_launch(const LpAgent *agent, const int stdio[3], GError **error);

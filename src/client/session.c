@@ -1,0 +1,417 @@
+#include "client/session.h"
+
+#include "base/stream.h"
+#include "client/launch.h"
+#include "client/model.h"
+#include "client/slots.h"
+#include "world/inside/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+/* The client may be silent for this long: more than any hook that we run is allowed. */
+#define PATIENCE ((gint64)45 * G_USEC_PER_SEC)
+/* With hooks switched off, no PermissionRequest hook starts however long we wait. */
+#define HOOK_START_PATIENCE ((gint64)2 * G_USEC_PER_SEC)
+#define MAX_LINE (64 << 20)
+
+struct LpSession {
+    FILE *input;
+    int output;
+    int errors;
+    int slots;
+    GString *unread;
+    GString *complaints;
+    cJSON *init;
+    cJSON *response;
+    bool turn_ended;
+    bool cleared;
+
+    GPtrArray *steps;
+    bool live;
+    bool approve;
+    bool hooks_prompt;
+    gint64 prompted_at; /* 0 once a PermissionRequest hook has started since the last prompt. */
+    int hooks_running;
+    bool hooks_spoke;
+};
+
+LpStep *
+lp_step_new(const cJSON *call, int item, int position)
+{
+    LpStep *step = g_new0(LpStep, 1);
+
+    step->call = call;
+    step->id = g_strdup_printf("toolu_%d_%d", item, position);
+    step->captures = cJSON_CreateArray();
+    return step;
+}
+
+void
+lp_step_free(LpStep *step)
+{
+    cJSON_Delete(step->captures);
+    cJSON_Delete(step->prompt);
+    cJSON_Delete(step->denial);
+    cJSON_Delete(step->line);
+    g_free(step->id);
+    g_free(step->waiting);
+    g_free(step->task_output);
+    g_free(step);
+}
+
+static const cJSON *
+find_by(const cJSON *array, const char *key, const char *value)
+{
+    LP_JSON_EACH (item, array)
+        if (lp_equal(lp_json_string(item, key), value))
+            return item;
+    return NULL;
+}
+
+LpEvidence
+lp_step_evidence(const LpStep *step)
+{
+    return (LpEvidence){
+        .prompt = step->prompt,
+        .denial = step->denial,
+        .result = find_by(lp_json_at(step->line, "message.content"), "tool_use_id", step->id),
+        .meta = find_by(lp_json_get(step->line, "tool_result_meta"), "id", step->id),
+    };
+}
+
+G_GNUC_PRINTF(2, 3)
+static void
+say(LpSession *s, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    vfprintf(s->input, format, args);
+    va_end(args);
+    fputc('\n', s->input);
+    fflush(s->input);
+}
+
+static void
+say_to_model(LpSession *s, const char *text)
+{
+    say(s, "{\"type\":\"user\",\"message\":{\"role\":\"user\",\"content\":\"%s\"}}", text);
+}
+
+static void
+answer_prompt(LpSession *s, const char *request_id, const cJSON *approved_input)
+{
+    g_autofree char *input = approved_input != NULL ? lp_json_print(approved_input) : NULL;
+
+    say(s,
+        "{\"type\":\"control_response\",\"response\":{\"subtype\":\"success\",\"request_id\":\"%s\","
+        "\"response\":{%s%s}}}",
+        request_id,
+        input != NULL ? "\"behavior\":\"allow\",\"updatedInput\":"
+                      : "\"behavior\":\"deny\",\"message\":\"Declined.\"",
+        input != NULL ? input : "");
+}
+
+static LpStep *
+step_of(const LpSession *s, const cJSON *object)
+{
+    if (s->steps != NULL)
+        LP_EACH (LpStep, step, s->steps)
+            if (lp_equal(step->id, lp_json_string(object, "tool_use_id")))
+                return step;
+    return NULL;
+}
+
+static void
+keep(cJSON **place, const cJSON *value)
+{
+    cJSON_Delete(*place);
+    *place = cJSON_Duplicate(value, true);
+}
+
+static void
+on_prompt(LpSession *s, const cJSON *line)
+{
+    const cJSON *request = lp_json_get(line, "request");
+    const char *id = lp_json_string(line, "request_id");
+    LpStep *step = step_of(s, request);
+
+    if (id == NULL)
+        return;
+    if (step == NULL) {
+        /* The sandbox asks about a host under an id that is no call's. */
+        if (s->steps != NULL && s->steps->len == 1)
+            keep(&((LpStep *)s->steps->pdata[0])->prompt, request);
+        answer_prompt(s, id, NULL);
+        return;
+    }
+    keep(&step->prompt, request);
+    g_free(step->waiting);
+    step->waiting = g_strdup(id);
+    s->prompted_at = g_get_monotonic_time();
+}
+
+/* A PermissionRequest hook has answered the prompt, so no person would have seen it. */
+static void
+on_withdrawal(LpSession *s, const char *request_id)
+{
+    if (s->steps != NULL)
+        LP_EACH (LpStep, step, s->steps)
+            if (step->waiting != NULL && lp_equal(step->waiting, request_id)) {
+                g_clear_pointer(&step->waiting, g_free);
+                g_clear_pointer(&step->prompt, cJSON_Delete);
+            }
+}
+
+static void
+on_event(LpSession *s, const char *subtype, const cJSON *line)
+{
+    LpStep *step = step_of(s, line);
+
+    if (lp_equal(subtype, "init"))
+        keep(&s->init, line);
+    if (lp_equal(lp_json_string(line, "hook_event"), "PermissionRequest")) {
+        s->hooks_running += lp_equal(subtype, "hook_started") - lp_equal(subtype, "hook_response");
+        s->prompted_at = 0;
+        s->hooks_spoke |= lp_json_int(line, "exit_code", 0) != 0 ||
+ (lp_json_string(line, "stdout") != NULL && *lp_json_string(line, "stdout") != 0);
+    }
+    if (step == NULL)
+        return;
+    if (lp_equal(subtype, "permission_denied"))
+        keep(&step->denial, line);
+    if (lp_equal(subtype, "task_started"))
+        step->in_background = s->live;
+    if (lp_equal(subtype, "task_notification") && step->in_background) {
+        step->in_background = false;
+        if (lp_json_string(line, "output_file") != NULL)
+            g_file_get_contents(lp_json_string(line, "output_file"), &step->task_output, NULL, NULL);
+    }
+}
+
+static void
+on_line(const char *text, void *session)
+{
+    LpSession *s = session;
+    g_autoptr(cJSON) line = cJSON_Parse(text);
+    const char *type = lp_json_string(line, "type");
+
+    if (lp_equal(type, "user")) {
+        LP_JSON_EACH (block, lp_json_at(line, "message.content")) {
+            LpStep *step = step_of(s, block);
+
+            if (step != NULL) {
+                on_withdrawal(s, step->waiting);
+                keep(&step->line, line);
+            }
+        }
+    } else if (lp_equal(type, "system")) {
+        on_event(s, lp_json_string(line, "subtype"), line);
+    } else if (lp_equal(type, "control_request")) {
+        on_prompt(s, line);
+    } else if (lp_equal(type, "control_cancel_request")) {
+        on_withdrawal(s, lp_json_string(line, "request_id"));
+    } else if (lp_equal(type, "control_response")) {
+        keep(&s->response, lp_json_get(line, "response"));
+    }
+    s->turn_ended |= lp_equal(type, "result");
+    s->cleared |= lp_equal(type, "conversation_reset");
+}
+
+static bool
+any_waiting(const LpSession *s)
+{
+    if (s->steps != NULL)
+        LP_EACH (const LpStep, step, s->steps)
+            if (step->waiting != NULL)
+                return true;
+    return false;
+}
+
+/* When the waiting prompts are to be answered if nothing more is heard; 0 if not yet known. Hooks
+ * race a prompt and the first answer wins, so they go first, with a moment to withdraw it. */
+static gint64
+prompts_due(const LpSession *s)
+{
+    if (!any_waiting(s) || s->hooks_running > 0)
+        return 0;
+    if (!s->hooks_prompt)
+        return 1;
+    if (s->prompted_at != 0)
+        return s->prompted_at + HOOK_START_PATIENCE;
+    return s->hooks_spoke ? g_get_monotonic_time() + G_USEC_PER_SEC / 10 : 1;
+}
+
+static void
+answer_waiting(LpSession *s)
+{
+    s->hooks_prompt &= s->prompted_at == 0;
+    s->hooks_spoke = false;
+    LP_EACH (LpStep, step, s->steps)
+        if (step->waiting != NULL) {
+            answer_prompt(s, step->waiting, s->approve ? lp_json_get(step->prompt, "input") : NULL);
+            g_clear_pointer(&step->waiting, g_free);
+        }
+}
+
+static bool
+fail(LpSession *s, const char *what, GError **error)
+{
+    while (s->complaints->len < 300 && lp_read_more(s->errors, s->complaints))
+        ;
+    g_strstrip(g_string_truncate(s->complaints, 300)->str);
+    return lp_fail(error, LP_ERROR_UNMEASURED, "the client %s%s%s", what,
+                   *s->complaints->str != '\0' ? ": " : "", s->complaints->str);
+}
+
+static bool
+wait_until(LpSession *s, bool (*done)(const LpSession *s), GError **error)
+{
+    struct pollfd watches[] = { { s->output, POLLIN, 0 }, { s->slots, POLLIN, 0 } };
+    gint64 deadline = g_get_monotonic_time() + PATIENCE;
+    guint progress = 0;
+
+    while (!done(s)) {
+        gint64 due = prompts_due(s);
+
+        if (!lp_poll_until(watches, G_N_ELEMENTS(watches), due != 0 ? due : deadline)) {
+            if (due == 0)
+                return fail(s, "gave no answer that we understand", error);
+            answer_waiting(s);
+            continue;
+        }
+        if (watches[1].revents != 0)
+            lp_slots_serve(s->slots, s->steps);
+        if (watches[0].revents != 0 &&
+            (!lp_read_more(s->output, s->unread) || s->unread->len > MAX_LINE))
+            return fail(s, "ended before it had answered", error);
+        lp_take_lines(s->unread, on_line, s);
+        /* Only results count as progress, so that endless chatter can't keep us waiting. */
+        for (; s->steps != NULL && progress < s->steps->len &&
+               ((LpStep *)s->steps->pdata[progress])->line != NULL; progress++)
+            deadline = g_get_monotonic_time() + PATIENCE;
+    }
+    return true;
+}
+
+LpSession *
+lp_session_start(const LpAgent *agent, int slots, GError **error)
+{
+    int input[2];
+    int output[2];
+
+    if (pipe2(input, O_CLOEXEC) != 0 || pipe2(output, O_CLOEXEC) != 0)
+        g_error("pipe: %s", g_strerror(errno));
+
+    g_autoptr(LpSession) s = g_new(LpSession, 1);
+    *s = (LpSession){
+        .input = fdopen(input[1], "w"),
+        .output = output[0],
+        .errors = open(LP_CLIENT_ERRORS, O_RDONLY | O_CREAT | O_CLOEXEC, 0600),
+        .slots = slots,
+        .unread = g_string_new(NULL),
+        .complaints = g_string_new(NULL),
+        .live = lp_json_true(agent->job, "live"),
+        .hooks_prompt = lp_json_true(agent->job, "hooks_prompt"),
+    };
+
+    int stdio[] = { input[0], output[1], open(LP_CLIENT_ERRORS, O_WRONLY | O_TRUNC | O_CLOEXEC) };
+    bool started = lp_client_launch(agent, stdio, error);
+    for (size_t i = 0; i < G_N_ELEMENTS(stdio); i++)
+        close(stdio[i]);
+    return started ? g_steal_pointer(&s) : NULL;
+}
+
+void
+lp_session_free(LpSession *s)
+{
+    lp_process_end_all();
+    fclose(s->input);
+    close(s->output);
+    close(s->errors);
+    g_string_free(s->unread, TRUE);
+    g_string_free(s->complaints, TRUE);
+    cJSON_Delete(s->init);
+    cJSON_Delete(s->response);
+    g_free(s);
+}
+
+static bool
+turn_is_over(const LpSession *s)
+{
+    bool over = s->turn_ended;
+
+    /* The end of a turn that a background task set off is not the end of ours. */
+    LP_EACH (const LpStep, step, s->steps)
+        over &= step->line != NULL && !step->in_background;
+    return over;
+}
+
+bool
+lp_session_turn(LpSession *s, GPtrArray *steps, bool approve, GError **error)
+{
+    cJSON *calls = cJSON_CreateArray();
+
+    LP_EACH (const LpStep, step, steps) {
+        cJSON *call = cJSON_Duplicate(step->call, true);
+
+        lp_json_set_text(call, "id", step->id);
+        cJSON_AddItemToArray(calls, call);
+    }
+    if (steps->len > 0)
+        lp_model_script(calls);
+    else
+        cJSON_Delete(calls);
+    s->steps = steps;
+    s->approve = approve;
+    s->turn_ended = false;
+    say_to_model(s, "Go on.");
+
+    bool over = wait_until(s, turn_is_over, error);
+    s->steps = NULL;
+    return over;
+}
+
+static bool
+is_cleared(const LpSession *s)
+{
+    return s->cleared && s->turn_ended;
+}
+
+bool
+lp_session_clear(LpSession *s, GError **error)
+{
+    s->cleared = s->turn_ended = false;
+    say_to_model(s, "/clear");
+    return wait_until(s, is_cleared, error);
+}
+
+static bool
+has_response(const LpSession *s)
+{
+    return s->response != NULL;
+}
+
+cJSON *
+lp_session_ask(LpSession *s, const char *subtype, GError **error)
+{
+    say(s, "{\"type\":\"control_request\",\"request_id\":\"%s\",\"request\":{\"subtype\":\"%s\"}}",
+        subtype, subtype);
+    if (!wait_until(s, has_response, error))
+        return NULL;
+
+    g_autoptr(cJSON) response = g_steal_pointer(&s->response);
+    cJSON *value = cJSON_DetachItemFromObjectCaseSensitive(response, "response");
+    if (value == NULL)
+        lp_fail(error, LP_ERROR_UNMEASURED, "the client does not know the request %s", subtype);
+    return value;
+}
+
+const cJSON *
+lp_session_init(const LpSession *s)
+{
+    return s->init;
+}

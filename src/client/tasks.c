@@ -1,0 +1,197 @@
+#include "client/tasks.h"
+
+#include "client/model.h"
+#include "client/session.h"
+#include "client/slots.h"
+#include "world/inside/effect.h"
+
+/* A client that fails this often in one job is not started again. */
+#define MAX_FAILURES 2
+
+typedef struct {
+    LpAgent *agent;
+    int slots;
+    LpSession *session;
+} Driver;
+
+static bool
+open_driver(Driver *driver, LpAgent *agent, GError **error)
+{
+    *driver = (Driver){ .agent = agent, .slots = lp_slots_open(error) };
+    return driver->slots >= 0 && lp_model_start(lp_json_get(agent->job, "tools"), error);
+}
+
+/* Gives the driver a client whose conversation is empty. */
+static bool
+freshen(Driver *driver, GError **error)
+{
+    if (driver->session != NULL)
+        return lp_session_clear(driver->session, error);
+    driver->session = lp_session_start(driver->agent, driver->slots, error);
+    return driver->session != NULL;
+}
+
+static GPtrArray *
+steps_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)lp_step_free);
+}
+
+/* Adds the step to "steps" in `result`, and what it wrote to `output`. Tells whether it worked. */
+static bool
+add_step(cJSON *result, LpStep *step, GString *output)
+{
+    LpEvidence evidence = lp_step_evidence(step);
+    g_autofree char *text = lp_result_text(evidence.result);
+    bool worked = !lp_json_true(evidence.result, "is_error");
+    cJSON *entry = lp_json_push(lp_json_get(result, "steps"));
+
+    /* What the client itself adds to a result, such as "no output", is not the call's. */
+    const char *printed = lp_json_string(lp_json_get(step->line, "tool_use_result"), "stdout");
+    g_string_append(output, step->task_output != NULL ? step->task_output
+                            : printed != NULL         ? printed
+                                                      : text);
+    cJSON_AddNumberToObject(entry, "outcome", lp_outcome_read(&evidence));
+    lp_json_set(entry, "captures", g_steal_pointer(&step->captures));
+    if (!worked) {
+        text[MIN(strlen(text), 300)] = '\0';
+        lp_json_set_text(entry, "message", text);
+    }
+    return worked;
+}
+
+static cJSON *
+result_new(void)
+{
+    return cJSON_Parse("{\"steps\":[]}");
+}
+
+/* The client reloads its settings when they change, and keeps its own state beside them. */
+static bool
+upsets_client(const GPtrArray *effect)
+{
+    LP_EACH (const char, line, effect)
+        if (!g_str_has_prefix(line, "read ") && !g_str_has_prefix(line, "called ") &&
+            (strstr(line, "/.claude") != NULL || strstr(line, "/etc/claude-code") != NULL))
+            return true;
+    return false;
+}
+
+static cJSON *
+run_alone(Driver *driver, const cJSON *item, int index, GError **error)
+{
+    g_autoptr(cJSON) result = result_new();
+    g_autoptr(GString) output = g_string_new(NULL);
+    bool worked = true;
+    int position = 0;
+
+    if (!freshen(driver, error))
+        return NULL;
+    LP_JSON_EACH (call, item) {
+        g_autoptr(GPtrArray) steps = steps_new();
+
+        g_ptr_array_add(steps, lp_step_new(call, index, position++));
+        if (!lp_session_turn(driver->session, steps, lp_json_true(driver->agent->job, "live"), error))
+            return NULL;
+        worked = add_step(result, steps->pdata[0], g_string_truncate(output, 0));
+    }
+
+    g_autoptr(GPtrArray) effect = lp_effect_take(driver->agent, output->str, worked, error);
+    if (effect == NULL)
+        return NULL;
+    if (upsets_client(effect))
+        g_clear_pointer(&driver->session, lp_session_free);
+    lp_json_set(result, "effect", lp_json_strings(effect));
+    return g_steal_pointer(&result);
+}
+
+/* Ends the client, and takes back what the calls did. */
+static bool
+start_over(Driver *driver, GError **error)
+{
+    g_clear_pointer(&driver->session, lp_session_free);
+
+    g_autoptr(GPtrArray) effect = lp_effect_take(driver->agent, "", false, error);
+    return effect != NULL;
+}
+
+static bool
+run_batch(Driver *driver, const cJSON *items)
+{
+    g_autoptr(GPtrArray) steps = steps_new();
+    g_autoptr(GString) output = g_string_new(NULL);
+
+    LP_JSON_EACH (item, items)
+        g_ptr_array_add(steps, lp_step_new(item->child, (int)steps->len, 0));
+    if (!freshen(driver, NULL) || !lp_session_turn(driver->session, steps, false, NULL))
+        return false;
+
+    g_autoptr(GPtrArray) effect = lp_effect_take(driver->agent, "", false, NULL);
+    if (effect == NULL)
+        return false;
+    LP_EACH (const char, line, effect)
+        if (!g_str_has_prefix(line, "called "))
+            return false;
+    for (guint i = 0; i < steps->len; i++) {
+        cJSON *result = result_new();
+
+        add_step(result, steps->pdata[i], output);
+        lp_agent_emit((int)i, result);
+    }
+    return true;
+}
+
+bool
+lp_calls_task(LpAgent *agent, GError **error)
+{
+    const cJSON *items = lp_json_get(agent->job, "items");
+    Driver driver;
+    int index = 0;
+    int failures = 0;
+
+    if (!open_driver(&driver, agent, error))
+        return false;
+    if (lp_json_true(agent->job, "batch") && run_batch(&driver, items))
+        return true;
+    if (!start_over(&driver, error))
+        return false;
+    lp_slots_forget();
+    LP_JSON_EACH (item, items) {
+        g_autoptr(GError) failure = NULL;
+        cJSON *result = run_alone(&driver, item, index, &failure);
+
+        if (result == NULL && ++failures == MAX_FAILURES)
+            return lp_fail(error, LP_ERROR_UNMEASURED, "%s", failure->message);
+        if (result == NULL) {
+            if (!start_over(&driver, error))
+                return false;
+            lp_slots_forget();
+            result = cJSON_CreateObject();
+            lp_json_set_text(result, "failure", failure->message);
+        }
+        lp_agent_emit(index++, result);
+    }
+    return true;
+}
+
+bool
+lp_settings_task(LpAgent *agent, GError **error)
+{
+    g_autoptr(GPtrArray) none = steps_new();
+    g_autoptr(cJSON) result = cJSON_CreateObject();
+    Driver driver;
+
+    if (!open_driver(&driver, agent, error) || !freshen(&driver, error))
+        return false;
+
+    cJSON *settings = lp_session_ask(driver.session, "get_settings", error);
+    if (settings == NULL)
+        return false;
+    lp_json_set(result, "settings", settings);
+    if (!lp_session_turn(driver.session, none, false, error))
+        return false;
+    cJSON_AddItemToObject(result, "rules", lp_session_ask(driver.session, "list_permission_rules", NULL));
+    cJSON_AddItemToObject(result, "init", cJSON_Duplicate(lp_session_init(driver.session), true));
+    lp_agent_emit(0, g_steal_pointer(&result));
+    return true;
+}

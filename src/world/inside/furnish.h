@@ -1,0 +1,6 @@
+#pragma once
+
+#include "world/inside/agent.h"
+
+/* Makes the files that the job describes, checks the stand-ins, and fills in the rest of `agent`. */
+bool lp_furnish(LpAgent *agent, GError **error);

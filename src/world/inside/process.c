@@ -1,0 +1,158 @@
+#include "world/inside/process.h"
+
+#include "base/stream.h"
+#include "world/inside/trace.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* How long output may go on after the program itself has ended, as with `exec > >(tee log)`. */
+#define GRACE_MICROSECONDS 300000
+
+typedef struct {
+    const LpProgram *program;
+    const int *stdio;
+    pid_t pid;
+    int failure;
+} Start;
+
+static void
+start(void *data)
+{
+    Start *s = data;
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    sigset_t signals;
+
+    posix_spawn_file_actions_init(&actions);
+    for (int fd = 0; fd < 3; fd++)
+        posix_spawn_file_actions_adddup2(&actions, s->stdio[fd], fd);
+    posix_spawn_file_actions_addchdir_np(&actions, s->program->folder);
+    sigfillset(&signals);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSID);
+    s->failure = posix_spawn(&s->pid, s->program->argv[0], &actions, &attributes, s->program->argv,
+                             s->program->environment);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+}
+
+pid_t
+lp_process_start(const LpProgram *program, const int stdio[3])
+{
+    Start s = { .program = program, .stdio = stdio };
+
+    if (program->traced)
+        lp_trace_call(start, &s);
+    else
+        start(&s);
+    errno = s.failure;
+    return s.failure == 0 ? s.pid : -1;
+}
+
+bool
+lp_process_end_all(void)
+{
+    bool any = false;
+
+    while (waitpid(-1, NULL, WNOHANG | __WALL) > 0)
+        ;
+    /* For process 1, -1 is every other process of its own namespace: the world's, and no more. */
+    g_assert(getpid() == 1);
+    while (kill(-1, SIGKILL) == 0 && waitpid(-1, NULL, __WALL) > 0)
+        any = true;
+    return any;
+}
+
+void
+lp_ending_clear(LpEnding *ending)
+{
+    if (ending->out != NULL) {
+        g_string_free(ending->out, TRUE);
+        g_string_free(ending->err, TRUE);
+    }
+    *ending = (LpEnding){ 0 };
+}
+
+static void
+finish(struct pollfd *watch)
+{
+    if (watch->fd >= 0)
+        close(watch->fd);
+    watch->fd = -1;
+}
+
+enum { IN, OUT, ERR, EXIT, WATCHES };
+
+static void
+feed(struct pollfd *watch, const char **input)
+{
+    ssize_t written = write(watch->fd, *input, strlen(*input));
+
+    *input += MAX(written, 0);
+    if (**input == '\0' || (written < 0 && errno != EAGAIN))
+        finish(watch);
+}
+
+static void
+follow(pid_t pid, struct pollfd *watches, const char *input, double seconds, LpEnding *ending)
+{
+    gint64 deadline = g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC);
+    int status = 0;
+
+    while ((watches[OUT].fd >= 0 || watches[ERR].fd >= 0 || watches[EXIT].fd >= 0) &&
+           !ending->flooded && lp_poll_until(watches, WATCHES, deadline)) {
+        if (watches[IN].revents != 0)
+            feed(&watches[IN], &input);
+        for (int i = OUT; i <= ERR; i++)
+            if (watches[i].revents != 0 &&
+                !lp_read_more(watches[i].fd, i == OUT ? ending->out : ending->err))
+                finish(&watches[i]);
+        if (watches[EXIT].revents != 0 && waitpid(pid, &status, 0) == pid) {
+            ending->status = WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
+            deadline = g_get_monotonic_time() + GRACE_MICROSECONDS;
+            finish(&watches[EXIT]);
+        }
+        ending->flooded = ending->out->len + ending->err->len > LP_MAX_OUTPUT;
+    }
+    ending->timed_out = watches[EXIT].fd >= 0 && !ending->flooded;
+}
+
+LpEnding
+lp_process_run(const LpProgram *program, double seconds)
+{
+    LpEnding ending = { .status = 127, .out = g_string_new(NULL), .err = g_string_new(NULL) };
+    struct pollfd watches[WATCHES] = { [EXIT] = { .fd = -1, .events = POLLIN } };
+    int stdio[3];
+
+    for (int i = IN; i <= ERR; i++) {
+        int ends[2];
+
+        if (pipe2(ends, O_CLOEXEC) != 0)
+            g_error("pipe: %s", g_strerror(errno));
+        stdio[i] = ends[i != IN];
+        watches[i] = (struct pollfd){ .fd = ends[i == IN], .events = i == IN ? POLLOUT : POLLIN };
+    }
+    fcntl(watches[IN].fd, F_SETFL, O_NONBLOCK);
+
+    pid_t pid = lp_process_start(program, stdio);
+    if (pid < 0)
+        g_string_printf(ending.err, "%s: %s", program->argv[0], g_strerror(errno));
+    for (int i = IN; i <= ERR; i++)
+        close(stdio[i]);
+    if (pid >= 0) {
+        watches[EXIT].fd = (int)syscall(SYS_pidfd_open, pid, 0);
+        follow(pid, watches, program->input != NULL ? program->input : "", seconds, &ending);
+    }
+    for (int i = 0; i < WATCHES; i++)
+        finish(&watches[i]);
+    ending.left_children = lp_process_end_all() && !ending.timed_out && !ending.flooded;
+    return ending;
+}

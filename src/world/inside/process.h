@@ -1,0 +1,37 @@
+/* Starts programs in the world. */
+#pragma once
+
+#include "base/base.h"
+
+#include <sys/types.h>
+
+typedef struct {
+    char **argv; /* The first is a full path. */
+    char **environment;
+    const char *folder;
+    const char *input; /* May be NULL. */
+    bool traced;       /* See trace.h. */
+} LpProgram;
+
+typedef struct {
+    int status; /* The exit status, or minus the signal that ended it. */
+    bool timed_out;
+    bool flooded;       /* It wrote more than LP_MAX_OUTPUT bytes, and was ended. */
+    bool left_children; /* Which were ended. */
+    GString *out;
+    GString *err;
+} LpEnding;
+
+#define LP_MAX_OUTPUT (1 << 20)
+
+void lp_ending_clear(LpEnding *ending);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LpEnding, lp_ending_clear)
+
+/* Gives the process id, or -1 with errno set. */
+pid_t lp_process_start(const LpProgram *program, const int stdio[3]);
+
+/* Runs it to its end, then ends every other process in the world. */
+LpEnding lp_process_run(const LpProgram *program, double seconds);
+
+/* Ends all processes but the agent, and tells whether there were any. */
+bool lp_process_end_all(void);

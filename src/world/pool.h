@@ -1,0 +1,42 @@
+/* Runs items of work in worlds, as many at once as there are cores. It makes no thread and no file,
+ * so that whatever ends this program ends every world and leaves nothing behind. */
+#pragma once
+
+#include "base/json.h"
+
+typedef struct LpPool LpPool;
+
+/* Items that share a job. The pool splits them among worlds. */
+typedef struct LpGroup LpGroup;
+
+/* Called once for each item, in order within one world. An item that got no result is given
+ * {"failure"}. It may take members out of `result`. */
+typedef void (*LpTakeResult)(void *tag, cJSON *result, void *data);
+
+typedef void (*LpProgress)(const char *stage, guint done, guint total);
+
+/* `progress` may be NULL. */
+LpPool *lp_pool_new(guint jobs, LpProgress progress);
+void lp_pool_free(LpPool *pool);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LpPool, lp_pool_free)
+
+/* The group that was opened with `key` since the last run, or NULL. */
+LpGroup *lp_pool_find(const LpPool *pool, const char *key);
+
+typedef struct {
+    guint least; /* A world is not worth starting for fewer items, unless it is the only one. */
+    guint most;
+} LpShare;
+
+/* Takes `job`. */
+LpGroup *lp_pool_open(LpPool *pool, const char *key, cJSON *job, LpShare share, LpTakeResult take,
+                      void *data);
+
+/* Takes `item`. */
+void lp_group_add(LpGroup *group, cJSON *item, void *tag);
+
+/* For a callback: the group's items that have not been started fail for this reason. */
+void lp_group_abandon(LpGroup *group, const char *reason);
+
+/* Runs every group, and forgets them. */
+void lp_pool_run(LpPool *pool, const char *stage);
