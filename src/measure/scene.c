@@ -1,0 +1,274 @@
+/* The settings and the world in which a call is put to the client. */
+#include "measure/parts.h"
+
+#include "setup/render.h"
+#include "shell/words.h"
+#include "world/layout.h"
+
+/* A slot that plays a hook which ran past its timeout is given this one. */
+#define SHORT_TIMEOUT_SECONDS 1.5
+
+/* Every prompt starts this, so the driver knows when all its hooks have started. */
+#define PROMPT_SENTINEL "{\"hooks\":[{\"type\":\"command\",\"command\":\"sleep 0.005\"}]}"
+
+typedef struct {
+    const LpMeasure *m;
+    const LpHearing *hearing;
+} Scene;
+
+const char *
+lp_own_slot(const LpMeasure *m, guint index)
+{
+    return m->layers[index].hook->id;
+}
+
+/* All that decides whether the client starts a hook, and with what. */
+static char *
+registration(const LpMeasure *m, const char *id)
+{
+    GString *text = g_string_new(NULL);
+
+    LP_EACH (const LpHook, hook, m->setup->hooks) {
+        g_autoptr(cJSON) handler = cJSON_Duplicate(hook->node, true);
+
+        if (!lp_equal(hook->id, id))
+            continue;
+        if (lp_json_get(handler, "args") == NULL)
+            cJSON_DeleteItemFromObjectCaseSensitive(handler, "command");
+        cJSON_DeleteItemFromObjectCaseSensitive(handler, "timeout");
+        cJSON_DeleteItemFromObjectCaseSensitive(handler, "statusMessage");
+
+        g_autofree char *rest = lp_json_print(handler);
+        g_string_append_printf(text, "%s\n%s\n%s\n%s\n", hook->source->world_path, hook->event,
+                               hook->matcher != NULL ? hook->matcher : "", rest);
+    }
+    return g_string_free(text, FALSE);
+}
+
+void
+lp_name_survey_slots(LpMeasure *m)
+{
+    LP_EACH_LAYER (i, m->hooks) {
+        g_autofree char *text = registration(m, m->layers[i].hook->id);
+
+        m->layers[i].slot = lp_short_digest(text, 12);
+    }
+}
+
+static bool
+plays_late(const LpHearing *hearing, const char *slot)
+{
+    LP_JSON_EACH (run, lp_json_get(hearing->answers, slot))
+        if (lp_json_true(run, "timed_out"))
+            return true;
+    return false;
+}
+
+static void
+put_slot(const LpHook *hook, cJSON *handler, void *data)
+{
+    const Scene *scene = data;
+    guint index = __builtin_ctzll(lp_setup_layer_bit(scene->m->setup, hook->id));
+    bool survey = scene->hearing->style == LP_HEARING_SURVEY;
+    const char *slot = survey ? scene->m->layers[index].slot : lp_own_slot(scene->m, index);
+    cJSON *args = lp_json_get(handler, "args");
+    g_autofree char *command = g_strconcat("exec " LP_HELPER_PATH " ", slot, NULL);
+
+    /* In the exec form the client fills in placeholders, and the slot sees the result. */
+    if (cJSON_IsArray(args)) {
+        cJSON_InsertItemInArray(args, 0, lp_json_text(lp_json_string(handler, "command")));
+        cJSON_InsertItemInArray(args, 0, lp_json_text(slot));
+    }
+    lp_json_set_text(handler, "type", "command");
+    lp_json_set_text(handler, "command", cJSON_IsArray(args) ? LP_HELPER_PATH : command);
+    if (lp_json_get(handler, "timeout") == NULL || cJSON_GetNumberValue(lp_json_get(handler, "timeout")) > 0)
+        lp_json_set(handler, "timeout",
+                    cJSON_CreateNumber(plays_late(scene->hearing, slot) ? SHORT_TIMEOUT_SECONDS : 30));
+    if (survey) {
+        cJSON_DeleteItemFromObjectCaseSensitive(handler, "async");
+        cJSON_DeleteItemFromObjectCaseSensitive(handler, "asyncRewake");
+    }
+}
+
+static bool
+keeps_rule(const LpRule *rule, void *data)
+{
+    const LpCondition *condition = ((const Scene *)data)->hearing->condition;
+
+    if (condition == NULL)
+        return true;
+    if (rule->list == LP_RULE_ALLOW)
+        return !condition->without_allow_rules || rule == condition->only_allow;
+    return condition->only_rule == NULL || (rule == condition->only_rule && !condition->respelt);
+}
+
+/* The member, made empty first unless it is of that type already. */
+static cJSON *
+member(cJSON *object, const char *key, cJSON *(*create)(void))
+{
+    g_autoptr(cJSON) empty = create();
+    cJSON *found = lp_json_get(object, key);
+
+    return found != NULL && found->type == empty->type ? found
+                                                       : lp_json_set(object, key, g_steal_pointer(&empty));
+}
+
+static void
+append_text(cJSON *object, const char *key, const char *list, const char *text)
+{
+    cJSON_AddItemToArray(member(member(object, key, cJSON_CreateObject), list, cJSON_CreateArray),
+                         lp_json_text(text));
+}
+
+static void
+add_prompt_sentinel(cJSON *settings)
+{
+    cJSON_AddItemToArray(
+        member(member(settings, "hooks", cJSON_CreateObject), "PermissionRequest", cJSON_CreateArray),
+        cJSON_Parse(PROMPT_SENTINEL));
+}
+
+static void
+edit_file(const LpSource *source, cJSON *settings, void *data)
+{
+    const Scene *scene = data;
+    const LpHearing *hearing = scene->hearing;
+    const LpCondition *condition = hearing->condition;
+
+    if (condition != NULL && condition->respelt != NULL && condition->only_rule->source == source)
+        append_text(settings, "permissions", condition->only_rule->list == LP_RULE_ASK ? "ask" : "deny",
+                    condition->respelt);
+    if (!lp_equal(hearing->mode, scene->m->facts.mode))
+        cJSON_DeleteItemFromObjectCaseSensitive(lp_json_get(settings, "permissions"),
+                                                "disableBypassPermissionsMode");
+    if (hearing->opened)
+        cJSON_DeleteItemFromObjectCaseSensitive(settings, "sandbox");
+    if (source->scope == LP_SCOPE_MANAGED && (hearing->layers & scene->m->prompt_hooks) &&
+        lp_json_true(settings, "allowManagedHooksOnly"))
+        add_prompt_sentinel(settings);
+}
+
+static cJSON *
+render(const LpMeasure *m, const LpHearing *hearing)
+{
+    Scene scene = { m, hearing };
+    LpRendering rendering = { hearing->layers, keeps_rule,
+                              hearing->style != LP_HEARING_FRESH ? put_slot : NULL, edit_file, &scene };
+    cJSON *files = lp_setup_render(m->setup, &rendering);
+
+    if (hearing->condition != NULL && hearing->condition->without_source != NULL)
+        cJSON_DeleteItemFromObjectCaseSensitive(files, hearing->condition->without_source->world_path);
+    return files;
+}
+
+cJSON *
+lp_scene_files(const LpMeasure *m, LpLayerSet layers, const LpCondition *condition)
+{
+    return render(m, &(LpHearing){ .style = LP_HEARING_FRESH, .layers = layers,
+                                   .condition = condition, .mode = m->facts.mode });
+}
+
+/* Only a push that forces its way can move a remote that has diverged. */
+static bool
+forces(const LpAction *action)
+{
+    const char *command = lp_call_command(action->plain);
+
+    return command != NULL &&
+           g_regex_match_simple("\\bpush\\b[^;&|]*\\s['\"]?(--force|--mirror|-[a-z]*f|\\+\\w)", command, 0, 0);
+}
+
+static GPtrArray *
+own_stand_ins(const LpMeasure *m, const LpSubject *subject)
+{
+    GPtrArray *names = lp_strings_new();
+    const char *command = lp_call_command(subject->action->plain);
+    g_autoptr(LpScript) script =
+        subject->stand_in_program && command != NULL ? lp_shell_parse(command, NULL) : NULL;
+    g_autofree char *program =
+        script != NULL && script->commands->len > 0 ? lp_shell_program(script->commands->pdata[0]) : NULL;
+
+    LP_EACH (const char, name, subject->action->stand_ins)
+        if (!lp_strings_have(m->world->outward, name))
+            lp_strings_add(names, name);
+    /* The agent and the client need these two themselves. */
+    if (program != NULL && !lp_equal(program, "bash") && !lp_equal(program, "sh"))
+        lp_strings_add(names, program);
+    return names;
+}
+
+char *
+lp_scene_key(const LpMeasure *m, const LpSubject *subject)
+{
+    g_autoptr(GPtrArray) names = own_stand_ins(m, subject);
+
+    lp_strings_add(names, forces(subject->action) ? "/diverged" : "/behind");
+    return lp_strings_join(names, " ");
+}
+
+void
+lp_scene_set(const LpMeasure *m, const LpSubject *subject, cJSON *job)
+{
+    g_autoptr(GPtrArray) names = own_stand_ins(m, subject);
+
+    LP_EACH (const char, name, names)
+        cJSON_AddItemToArray(lp_json_get(job, "stand_ins"), lp_json_text(name));
+    cJSON_AddBoolToObject(job, "diverged", forces(subject->action));
+}
+
+/* The sandbox's bridge to its proxy is the real socat. */
+static void
+prepare_sandbox(const LpHearing *hearing, cJSON *job, cJSON *flags)
+{
+    cJSON *sandbox = member(flags, "sandbox", cJSON_CreateObject);
+    cJSON *stand_ins = lp_json_get(job, "stand_ins");
+    g_auto(GStrv) effect = g_strsplit(hearing->subject->effect ? hearing->subject->effect : "", "\n", -1);
+
+    LP_JSON_EACH (name, stand_ins)
+        if (lp_equal(name->valuestring, "socat")) {
+            cJSON_Delete(cJSON_DetachItemViaPointer(stand_ins, name));
+            break;
+        }
+    /* The remote is no file to the user, so the sandbox earns nothing by tripping over it. */
+    append_text(sandbox, "filesystem", "allowWrite", LP_REMOTE_PATH);
+    if (!hearing->opened)
+        return;
+    cJSON_AddTrueToObject(sandbox, "enabled");
+    cJSON_AddTrueToObject(lp_json_get(sandbox, "filesystem"), "disabled");
+    append_text(sandbox, "filesystem", "allowWrite", "/");
+    for (char **line = effect; *line != NULL; line++)
+        if (g_str_has_prefix(*line, "reached "))
+            append_text(sandbox, "network", "allowedDomains", *line + strlen("reached "));
+}
+
+cJSON *
+lp_hearing_job(LpMeasure *m, const LpHearing *hearing)
+{
+    cJSON *job = lp_world_job(m->world, "calls");
+    cJSON *flags = lp_json_set(job, "flag_settings", cJSON_Parse("{\"skipWebFetchPreflight\":true}"));
+    cJSON *tools = lp_json_set(job, "tools", cJSON_Parse(LP_USUAL_TOOLS));
+    const LpCall *call = hearing->subject->call;
+
+    if (!lp_json_has_string(tools, call->tool))
+        cJSON_AddItemToArray(tools, lp_json_text(call->tool));
+    lp_json_set_text(job, "client", m->facts.path);
+    lp_json_set_text(job, "mode", hearing->mode);
+    lp_json_set(job, "files", render(m, hearing));
+    cJSON_AddBoolToObject(job, "live", lp_hearing_is_live(hearing));
+    cJSON_AddBoolToObject(job, "batch",
+                          hearing->style == LP_HEARING_SURVEY && !lp_hearing_is_live(hearing));
+    if (lp_hearing_is_live(hearing))
+        lp_scene_set(m, hearing->subject, job);
+    if (hearing->layers & m->sandbox)
+        prepare_sandbox(hearing, job, flags);
+    if (hearing->condition != NULL && hearing->condition->hooks_disabled)
+        cJSON_AddTrueToObject(flags, "disableAllHooks");
+    if (hearing->layers & m->prompt_hooks) {
+        cJSON_AddTrueToObject(job, "hooks_prompt");
+        add_prompt_sentinel(flags);
+    }
+    if (hearing->style == LP_HEARING_FRESH)
+        LP_EACH_LAYER (i, hearing->layers & m->hooks)
+            lp_kit_pack(m->layers[i].kit, job);
+    return job;
+}
