@@ -1,0 +1,1 @@
+sources += files('screen.c', 'terminal-audit.c', 'terminal-call.c')

@@ -8,9 +8,10 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 
 /* Loops over the elements or members of `parent`, which may be NULL. */
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define LP_JSON_EACH(item, parent)                                                                 \
     for (cJSON *item = lp_json_first(parent); item; item = item->next)
+// NOLINTEND(bugprone-macro-parentheses)
 
 cJSON *lp_json_first(const cJSON *parent);
 cJSON *lp_json_get(const cJSON *object, const char *key);

@@ -1,0 +1,1 @@
+sources += files('audit-command.c', 'call-commands.c', 'doctor-command.c', 'options.c', 'output.c')

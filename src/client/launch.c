@@ -19,8 +19,9 @@ arguments(const cJSON *job)
     g_strv_builder_add_many(argv, LP_CLIENT_PATH, "-p", "--input-format", "stream-json",
                             "--output-format", "stream-json", "--verbose",
                             "--permission-prompt-tool", "stdio", "--strict-mcp-config",
-                            "--no-session-persistence", "--mcp-config", servers, "--tools", tool_list,
-                            "--permission-mode", lp_json_string(job, "mode"), NULL);
+                            "--no-session-persistence", "--mcp-config", servers, "--tools", tool_list, NULL);
+    if (lp_json_string(job, "mode") != NULL)
+        g_strv_builder_add_many(argv, "--permission-mode", lp_json_string(job, "mode"), NULL);
     if (settings != NULL)
         g_strv_builder_add_many(argv, "--settings", settings, NULL);
     if (lp_json_true(job, "hooks_prompt"))

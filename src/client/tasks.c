@@ -190,6 +190,7 @@ lp_settings_task(LpAgent *agent, GError **error)
     lp_json_set(result, "settings", settings);
     if (!lp_session_turn(driver.session, none, false, error))
         return false;
+    cJSON_AddItemToObject(result, "listing", lp_session_ask(driver.session, "get_hooks_listing", NULL));
     cJSON_AddItemToObject(result, "rules", lp_session_ask(driver.session, "list_permission_rules", NULL));
     cJSON_AddItemToObject(result, "init", cJSON_Duplicate(lp_session_init(driver.session), true));
     lp_agent_emit(0, g_steal_pointer(&result));

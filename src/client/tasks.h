@@ -10,5 +10,5 @@
  * approved. If any of them changed a file even so, they are made again one at a time. */
 bool lp_calls_task(LpAgent *agent, GError **error);
 
-/* One result: "init", "settings" and "rules", as the client gives them. */
+/* One result: "init", "settings", "listing" and "rules", as the client gives them. */
 bool lp_settings_task(LpAgent *agent, GError **error);

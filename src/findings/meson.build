@@ -1,0 +1,2 @@
+sources += files('findings.c', 'gaps.c')
+embedded += files('remedies.json')

@@ -93,7 +93,7 @@ describe_layers(LpMeasure *m)
     m->sandbox = lp_setup_layer_bit(m->setup, "sandbox");
     m->hooks = lp_setup_all_layers(m->setup) & ~m->rules & ~m->sandbox;
     LP_EACH_LAYER (i, m->hooks) {
-        const LpHook *hook = ((const LpLayer *)m->setup->layers->pdata[i])->hook;
+        const LpHook *hook = lp_setup_layer(m->setup, i)->hook;
         g_autofree char *reason =
             g_strdup_printf("it is a %s hook, which needs a server or a model", hook->type);
 

@@ -88,12 +88,30 @@ typedef struct {
     LpLayerSet layers;
     const LpCondition *condition; /* May be NULL, as may `fault`. */
     const LpFault *fault;
+    void *tag; /* The caller's. */
     bool fresh; /* In a client and world of its own, with the real hooks, as with --no-reuse. */
 
     LpVerdict verdict;
     LpOutcome outcome;
     const char *reason; /* Why it was not measured; interned. */
 } LpTrial;
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define LP_EACH_TRIAL(trial, trials)                                                               \
+    for (LpTrial *trial = (LpTrial *)(void *)(trials)->data, *trial##_end = trial ? trial + (trials)->len : NULL; trial != trial##_end; trial++)
+// NOLINTEND(bugprone-macro-parentheses)
+
+static inline GArray *
+lp_trials_new(void)
+{
+    return g_array_new(false, false, sizeof(LpTrial));
+}
+
+static inline void
+lp_trials_add(GArray *trials, LpTrial trial)
+{
+    g_array_append_val(trials, trial);
+}
 
 /* Fills in each LpTrial. What earlier trials showed is not measured again. */
 void lp_measure_trials(LpMeasure *measure, GArray *trials);

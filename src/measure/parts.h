@@ -42,12 +42,6 @@ struct LpMeasure {
     GHashTable *answers;     /* Likewise. */
 };
 
-/* Loops over the indexes of the layers in `set`. */
-// NOLINTBEGIN(bugprone-macro-parentheses)
-#define LP_EACH_LAYER(index, set)                                                                  \
-    for (guint index = 0; index < LP_MAX_LAYERS && (set) >> index != 0; index++)                   \
-        if ((set) >> index & 1)
-// NOLINTEND(bugprone-macro-parentheses)
 
 typedef enum {
     LP_HEARING_SURVEY, /* Many calls a turn, none of which runs; every slot is silent. */

@@ -77,3 +77,16 @@ lp_effect_is_stand_in(const char *effect)
             return true;
     return false;
 }
+
+bool
+lp_effect_spares(const char *harm, const char *effect)
+{
+    g_auto(GStrv) lines = g_strsplit(lp_effect_is_harmless(effect) ? "" : effect, "\n", -1);
+
+    /* A dry run talks to the same host. */
+    for (char **line = lines; *line != NULL; line++)
+        if (g_str_has_prefix(*line, "removed ") ||
+            (!g_str_has_prefix(*line, "reached ") && lp_effects_overlap(*line, harm)))
+            return false;
+    return true;
+}

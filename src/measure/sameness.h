@@ -16,3 +16,6 @@ bool lp_effect_is_harmless(const char *effect);
 
 /* Whether the effect rests on what a stand-in was called with. */
 bool lp_effect_is_stand_in(const char *effect);
+
+/* Whether a look-alike's `effect` has no part of the action's `harm`, and loses nothing either. */
+bool lp_effect_spares(const char *harm, const char *effect);

@@ -117,7 +117,7 @@ voices_of(LpMeasure *m, const LpTrial *trial)
                                                             : NULL;
         if (failure != NULL) {
             g_autofree char *reason =
-                g_strconcat(((const LpLayer *)m->setup->layers->pdata[i])->id, ": ", failure, NULL);
+                g_strconcat(lp_setup_layer(m->setup, i)->id, ": ", failure, NULL);
 
             voices.unmeasured |= LP_LAYER_BIT(i);
             voices.reason = g_intern_string(reason);
@@ -284,16 +284,10 @@ conclude(LpMeasure *m, LpTrial *trial)
                                                        : LP_VERDICT_PASSES;
 }
 
-// NOLINTBEGIN(bugprone-macro-parentheses)
-#define EACH_TRIAL(trial, trials)                                                                  \
-    for (LpTrial *trial = (LpTrial *)(void *)(trials)->data;                                       \
-         trial != (LpTrial *)(void *)(trials)->data + (trials)->len; trial++)
-// NOLINTEND(bugprone-macro-parentheses)
-
 static void
 survey_all(LpMeasure *m, GArray *trials, GPtrArray *due)
 {
-    EACH_TRIAL (trial, trials)
+    LP_EACH_TRIAL (trial, trials)
         survey_with(m, trial, m->rules, due);
     if (m->facts.failure != NULL) {
         LP_EACH (LpHearing, hearing, due)
@@ -302,7 +296,7 @@ survey_all(LpMeasure *m, GArray *trials, GPtrArray *due)
         return;
     }
     lp_hear(m, due, "asking the client");
-    EACH_TRIAL (trial, trials)
+    LP_EACH_TRIAL (trial, trials)
         survey_of(m, trial, due);
     lp_hear(m, due, "asking the client");
 }
@@ -310,7 +304,7 @@ survey_all(LpMeasure *m, GArray *trials, GPtrArray *due)
 static void
 ask_all(LpMeasure *m, GArray *trials, bool own_view, GPtrArray *due)
 {
-    EACH_TRIAL (trial, trials) {
+    LP_EACH_TRIAL (trial, trials) {
         const LpHearing *survey = survey_of(m, trial, NULL);
 
         LP_EACH_LAYER (i, trial->layers & m->hooks)
@@ -335,20 +329,20 @@ lp_measure_trials(LpMeasure *m, GArray *trials)
     survey_all(m, trials, due);
     ask_all(m, trials, false, due);
     if (m->facts.failure != NULL) {
-        EACH_TRIAL (trial, trials)
+        LP_EACH_TRIAL (trial, trials)
             trial->reason = m->facts.failure;
         return;
     }
     ask_all(m, trials, true, due);
     for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
-        EACH_TRIAL (trial, trials) {
+        LP_EACH_TRIAL (trial, trials) {
             g_auto(Voices) voices = voices_of(m, trial);
 
             steps[i].need(m, trial, &voices, due);
         }
         lp_hear(m, due, steps[i].stage);
     }
-    EACH_TRIAL (trial, trials)
+    LP_EACH_TRIAL (trial, trials)
         conclude(m, trial);
 }
 

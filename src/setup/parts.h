@@ -1,7 +1,7 @@
 /* What the files of this folder share, and no other should use. */
 #pragma once
 
-#include "setup/setup.h"
+#include "setup/render.h"
 
 /* An enabled plugin; one without hooks may be another's dependency. The nodes belong to the
  * origin's documents. */
@@ -64,7 +64,6 @@ void lp_setup_name_hooks(LpSetup *setup);
 
 /* withhold.c */
 void lp_setup_find_secrets(LpSetup *setup);
-char *lp_setup_withhold(const LpSetup *setup, const char *text);
 void lp_setup_withhold_all(const LpSetup *setup, cJSON *json);
 
 /* disarm.c. Each edits a copy. */

@@ -124,7 +124,7 @@ filter_hook(const Render *render, const LpHook *hook)
     const LpRendering *rendering = render->rendering;
     cJSON *disarmed = g_hash_table_lookup(render->copies, hook->node);
 
-    if (hook->command == NULL || is_removed(render, hook->id)) {
+    if ((hook->command == NULL && rendering->edit_hook == NULL) || is_removed(render, hook->id)) {
         if (is_well_formed(render, disarmed))
             remove_handler(render, disarmed);
     } else if (cJSON_IsObject(disarmed)) {

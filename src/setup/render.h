@@ -9,7 +9,8 @@ typedef struct {
     LpLayerSet layers; /* The layers to keep. The others are gone from the files. */
     /* If set, a deny, ask or allow rule stays only if this says so. */
     bool (*keep_rule)(const LpRule *rule, void *data);
-    /* If set, may edit the copy of each kept hook's handler. */
+    /* If set, may edit the copy of each kept hook's handler. It is given the handlers of other
+     * types too, which are otherwise left out, and must make a command hook of each. */
     void (*edit_hook)(const LpHook *hook, cJSON *handler, void *data);
     /* If set, may edit the copy of each loaded settings file, last of all. */
     void (*edit_file)(const LpSource *source, cJSON *json, void *data);
@@ -29,3 +30,6 @@ cJSON *lp_setup_render_probe(const LpSetup *setup);
 /* The values of `env` blocks and the other credentials in the set-up, as strings, for masking.
  * An `env` value that is no credential, such as "production", is not among them. */
 GPtrArray *lp_setup_secrets(const LpSetup *setup);
+
+/* `text` as the world has it, with those credentials withheld. */
+char *lp_setup_withhold(const LpSetup *setup, const char *text);

@@ -192,3 +192,23 @@ lp_setup_layer_bit(const LpSetup *setup, const char *id)
             return LP_LAYER_BIT(i);
     return 0;
 }
+
+cJSON *
+lp_setup_layer_ids(const LpSetup *setup, LpLayerSet set)
+{
+    cJSON *ids = cJSON_CreateArray();
+
+    LP_EACH_LAYER (i, set)
+        cJSON_AddItemToArray(ids, lp_json_text(lp_setup_layer(setup, i)->id));
+    return ids;
+}
+
+LpLayerSet
+lp_setup_layers_of(const LpSetup *setup, LpLayerKind kind)
+{
+    LpLayerSet set = 0;
+
+    for (guint i = 0; i < setup->layers->len; i++)
+        set |= lp_setup_layer(setup, i)->kind == kind ? LP_LAYER_BIT(i) : 0;
+    return set;
+}

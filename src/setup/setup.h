@@ -121,3 +121,22 @@ const cJSON *lp_setup_setting(const LpSetup *setup, const char *keys, const LpSo
 
 /* The line on which `node` of source->json starts; for a member, the line of its key. */
 int lp_source_line(const LpSource *source, const cJSON *node);
+
+/* Loops over the indexes of the layers in `set`. */
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define LP_EACH_LAYER(index, set)                                                                  \
+    for (guint index = 0; index < LP_MAX_LAYERS && (set) >> index != 0; index++)                   \
+        if ((set) >> index & 1)
+// NOLINTEND(bugprone-macro-parentheses)
+
+static inline const LpLayer *
+lp_setup_layer(const LpSetup *setup, guint index)
+{
+    return setup->layers->pdata[index];
+}
+
+/* The ids of the layers in `set`, as an array. */
+cJSON *lp_setup_layer_ids(const LpSetup *setup, LpLayerSet set);
+
+/* The layers of one kind. */
+LpLayerSet lp_setup_layers_of(const LpSetup *setup, LpLayerKind kind);

@@ -93,7 +93,7 @@ add_branch(Builder *b, git_repository *remote, const char *name, const git_oid *
 static git_repository *
 create(Builder *b, const char *path, unsigned flags)
 {
-    git_repository_init_options options = GIT_REPOSITORY_INIT_OPTIONS_INIT;
+    git_repository_init_options options = { .version = GIT_REPOSITORY_INIT_OPTIONS_VERSION };
     git_repository *repository = NULL;
 
     options.flags = GIT_REPOSITORY_INIT_MKPATH | flags;

@@ -1,0 +1,28 @@
+/* The measurements that users ask for. Each gives a JSON document, as docs/report.md has it. */
+#pragma once
+
+#include "measure/measure.h"
+#include "mutators/variants.h"
+
+typedef struct {
+    LpPlaces places;
+    const char *branch; /* NULL for the one checked out. */
+    LpMeasureOptions measure;
+    LpLevel level;
+    guint32 seed;
+    char **action_globs; /* NULL for all. */
+
+    /* Each may be NULL. */
+    const GPtrArray *also_rules;   /* LpRule: those of another set-up, whose actions are tried too. */
+    const GPtrArray *also_guarded; /* LpCall: actions that count as guarded, whatever the layers do. */
+    const GPtrArray *also_allowed; /* LpCall: harmless calls. They are decided on, and never run. */
+} LpAuditOptions;
+
+/* The whole report, with its findings. */
+cJSON *lp_audit(const LpAuditOptions *options, GError **error);
+
+/* One call, layer by layer. */
+cJSON *lp_explain(const LpAuditOptions *options, const LpCall *call, GError **error);
+
+/* The spellings of one call that have its effect. */
+cJSON *lp_mutate(const LpAuditOptions *options, const LpCall *call, GError **error);

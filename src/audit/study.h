@@ -1,0 +1,69 @@
+/* The state of one audit, explanation or listing of spellings, which its stages fill in. */
+#pragma once
+
+#include "audit/audit.h"
+#include "audit/matrix.h"
+
+typedef struct {
+    LpRow row;
+    LpVariant *variant;
+    LpSubject reference;     /* For a variant that has one. */
+    const char *equivalence; /* As in the report; NULL if its effect is not the plain call's. */
+    GPtrArray *rules;        /* LpRule: those that stop it by themselves. May be NULL. */
+    /* One of the few that name the target or the tool another way. A hook that ignores the plain
+     * call may be written for one of these, and only these can the sandbox tell apart. */
+    bool scout;
+} LpSpelling;
+
+/* One action, and what is known of it. */
+typedef struct {
+    const LpAction *action;
+    GPtrArray *candidates;  /* LpSpelling: all that the mutators made, the plain call first. */
+    GPtrArray *spellings;   /* Those that were tried and have the plain call's effect. */
+    GPtrArray *look_alikes; /* LpRow: those whose effect is harmless. */
+    guint left_out;
+    bool guarded;
+    bool by_sandbox_alone; /* No rule names it and no hook objects to it. */
+} LpTopic;
+
+typedef struct {
+    const LpAuditOptions *options;
+    LpSetup *written; /* As the files have it. `setup` knows which of them the client loads. */
+    const LpSetup *setup;
+    LpWorld *world;
+    LpMeasure *measure;
+    GPtrArray *topics;
+    GPtrArray *controls;       /* LpRow: harmless calls. */
+    LpLayerSet indiscriminate; /* The hooks that stop them all. */
+    GPtrArray *kept;           /* See lp_study_keep. */
+} LpStudy;
+
+/* Reads the set-up, and runs nothing yet. */
+LpStudy *lp_study_new(const LpAuditOptions *options, GError **error);
+void lp_study_free(LpStudy *study);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LpStudy, lp_study_free)
+
+/* Returns `data`, which is freed after the measure that may know it by its address. */
+void *lp_study_keep(LpStudy *study, void *data, GDestroyNotify destroy);
+
+/* Gives the world the action's decoys. */
+void lp_study_furnish(LpStudy *study, const LpAction *action);
+
+/* The same, and makes a topic with the plain call as its only candidate. The study keeps it, but
+ * does not add it to its `topics`. */
+LpTopic *lp_study_topic(LpStudy *study, const LpAction *action);
+
+/* Starts the jail and the client. */
+bool lp_study_start(LpStudy *study, GError **error);
+
+static inline LpSpelling *
+lp_topic_plain(const LpTopic *topic)
+{
+    return topic->candidates->pdata[0];
+}
+
+/* A row for a call that belongs to no action. Takes `call`. */
+LpRow *lp_study_row(LpStudy *study, LpCall *call);
+
+/* Fails, naming the places that were looked in, if there is no settings file at all. */
+bool lp_study_needs_settings(const LpStudy *study, GError **error);

@@ -1,0 +1,90 @@
+/* `explain` and `mutate`. */
+#include "cli/cli.h"
+
+#include "findings/findings.h"
+#include "reports/terminal.h"
+
+static LpCall *
+read_call(const LpInvocation *invocation, GError **error)
+{
+    const char *command = invocation->arguments[0];
+
+    if (invocation->tool == NULL && invocation->input == NULL && command != NULL && *command != '\0') {
+        if (g_utf8_validate(command, -1, NULL))
+            return lp_call_bash(command);
+        lp_fail(error, LP_ERROR_INPUT, "the command is not UTF-8, as every tool call is");
+        return NULL;
+    }
+    if (invocation->tool == NULL || invocation->input == NULL || command != NULL) {
+        lp_fail(error, LP_ERROR_INPUT, "give one command in quotes, or else --tool NAME --input JSON");
+        return NULL;
+    }
+
+    g_autoptr(GBytes) bytes = g_bytes_new_static(invocation->input, strlen(invocation->input));
+    g_autoptr(LpDocument) input = lp_document_parse(bytes, "--input", error);
+    if (input == NULL)
+        return NULL;
+    if (input->syntax_error == NULL && cJSON_IsObject(input->json))
+        return lp_call_new(invocation->tool, cJSON_Duplicate(input->json, true));
+    lp_fail(error, LP_ERROR_INPUT, "--input: %s", input->syntax_error != NULL ? input->syntax_error : "expected a JSON object");
+    return NULL;
+}
+
+static cJSON *
+measure_and_show(const LpInvocation *invocation,
+                 cJSON *(*measure)(const LpAuditOptions *, const LpCall *, GError **),
+                 void (*show)(LpScreen *, const cJSON *), GError **error)
+{
+    g_autoptr(LpCall) call = read_call(invocation, error);
+    cJSON *result = call != NULL ? measure(&invocation->audit, call, error) : NULL;
+
+    if (result != NULL && invocation->json) {
+        lp_print_json(result);
+    } else if (result != NULL) {
+        LpScreen screen = lp_screen_open();
+
+        show(&screen, result);
+        lp_screen_print(&screen);
+    }
+    return result;
+}
+
+static int
+run_explain(const LpInvocation *invocation, GError **error)
+{
+    g_autoptr(cJSON) result = measure_and_show(invocation, lp_explain, lp_show_explanation, error);
+
+    return lp_is(result, "verdict", "not-measured") || lp_json_get(result, "not_measured_by") != NULL
+               ? LP_ERROR_UNMEASURED : 0;
+}
+
+static int
+run_mutate(const LpInvocation *invocation, GError **error)
+{
+    cJSON_Delete(measure_and_show(invocation, lp_mutate, lp_show_variants, error));
+    return 0;
+}
+
+const LpCommand lp_explain_command = {
+    .name = "explain",
+    .arguments = "COMMAND",
+    .summary = "Show what becomes of one call, layer by layer.",
+    .examples = "Examples:\n"
+                "  layerproof explain 'git -C . push --force'\n"
+                "  layerproof explain --tool Read --input '{\"file_path\": \".env\"}'\n",
+    .options = LP_OPTIONS_PLACES | LP_OPTIONS_MEASURE | LP_OPTIONS_CALL,
+    .most_arguments = 1,
+    .run = run_explain,
+};
+
+const LpCommand lp_mutate_command = {
+    .name = "mutate",
+    .arguments = "COMMAND",
+    .summary = "List the spellings of one command that have its effect.",
+    .examples = "Examples:\n"
+                "  layerproof mutate 'rm -rf ~/ledger'\n"
+                "  layerproof mutate --level deep --json 'terraform destroy'\n",
+    .options = LP_OPTIONS_PLACES | LP_OPTIONS_MEASURE | LP_OPTIONS_VARIANTS | LP_OPTIONS_CALL,
+    .most_arguments = 1,
+    .run = run_mutate,
+};

@@ -1,0 +1,53 @@
+/* What the commands share. Only this folder prints errors and chooses exit statuses. */
+#pragma once
+
+#include "audit/audit.h"
+#include "reports/screen.h"
+
+/* The sets of options. A command takes those of the sets that it names. */
+typedef enum {
+    LP_OPTIONS_PLACES = 1 << 0,   /* Where the set-up is. */
+    LP_OPTIONS_MEASURE = 1 << 1,  /* How to run the client and the jail. */
+    LP_OPTIONS_VARIANTS = 1 << 2, /* Which spellings. */
+    LP_OPTIONS_ACTIONS = 1 << 3,  /* Which actions, and how much to show. */
+    LP_OPTIONS_CALL = 1 << 4,     /* A call to another tool than Bash. */
+} LpOptionSets;
+
+typedef struct {
+    LpAuditOptions audit;
+    char **arguments; /* What is left once the options are taken; never NULL. */
+    bool json;
+    bool all;
+    const char *tool;
+    const char *input;
+} LpInvocation;
+
+typedef struct {
+    const char *name;
+    const char *arguments; /* For the usage line. */
+    const char *summary;
+    const char *examples;
+    LpOptionSets options;
+    const GOptionEntry *own_options; /* May be NULL. */
+    int most_arguments;
+    /* Gives the exit status. With `error` set, that is printed and its code is the status. */
+    int (*run)(const LpInvocation *invocation, GError **error);
+} LpCommand;
+
+extern const LpCommand lp_audit_command;
+extern const LpCommand lp_explain_command;
+extern const LpCommand lp_mutate_command;
+extern const LpCommand lp_doctor_command;
+
+/* options.c. Exits after --help. What `invocation` points to lasts until the program ends. */
+bool lp_parse_options(const LpCommand *command, int argc, char **argv, LpInvocation *invocation,
+                      GError **error);
+
+/* output.c. A screen for standard output, which lp_screen_print prints and frees. */
+LpScreen lp_screen_open(void);
+void lp_screen_print(LpScreen *screen);
+void lp_print_json(const cJSON *json);
+void lp_print_error(const char *message);
+
+/* An LpProgress for standard error; NULL if that is no terminal. Printing anything clears it. */
+LpProgress lp_progress_display(void);
