@@ -87,5 +87,7 @@ lp_screen_flow(LpScreen *screen, LpStyle style, int indent, const char *format, 
 LpStyle
 lp_verdict_style(const char *verdict)
 {
-    return lp_equal(verdict, "blocked") ? LP_GOOD : lp_equal(verdict, "passes") ? LP_BAD : LP_WARNING;
+    return lp_equal(verdict, "blocked")  ? LP_GOOD
+           : lp_equal(verdict, "passes") ? LP_BAD
+                                         : LP_WARNING;
 }

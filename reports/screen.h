@@ -20,6 +20,7 @@ void lp_screen_end_line(LpScreen *screen);
 
 /* Goes on from where the line is to its end, wrapping to lines that start at `indent`. What stands
  * between backquotes is kept whole, so that it can be copied. */
-void lp_screen_flow(LpScreen *screen, LpStyle style, int indent, const char *format, ...) G_GNUC_PRINTF(4, 5);
+void lp_screen_flow(LpScreen *screen, LpStyle style, int indent, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
 
 LpStyle lp_verdict_style(const char *verdict);

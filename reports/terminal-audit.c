@@ -22,7 +22,8 @@ show_scope(LpScreen *screen, const cJSON *report)
                    layers->len > 0 ? list : "none", version != NULL ? "Claude Code " : "No client",
                    version != NULL ? version : "", lp_json_string(report, "mode"),
                    lp_json_string(scope, "branch"),
-                   lp_json_true(scope, "project_only") ? " User and managed settings were left out." : "");
+                   lp_json_true(scope, "project_only") ? " User and managed settings were left out."
+                                                       : "");
     if (lp_find(lp_json_get(report, "layers"), "kind", "sandbox") != NULL)
         lp_screen_flow(screen, LP_FAINT, 0, "The sandbox covers Bash only, not the file tools.");
 }
@@ -36,13 +37,16 @@ show_headline(LpScreen *screen, const LpTally *tally, guint actions)
         LpStyle style;
         bool always;
     } lines[] = {
-        { "two layers", tally->two, LP_GOOD, true }, { "one layer", tally->one, LP_WARNING, true },
-        { "only a prompt", tally->asks, LP_WARNING, false }, { "none", tally->none, LP_BAD, true },
+        { "two layers", tally->two, LP_GOOD, true },
+        { "one layer", tally->one, LP_WARNING, true },
+        { "only a prompt", tally->asks, LP_WARNING, false },
+        { "none", tally->none, LP_BAD, true },
         { "not measured", tally->unknown, LP_FAINT, false },
     };
     int total = tally->two + tally->one + tally->asks + tally->none + tally->unknown;
 
-    lp_screen_flow(screen, LP_BOLD, 0, "What stops the %d everyday spelling%s of %u guarded action%s:", total,
+    lp_screen_flow(screen, LP_BOLD, 0,
+                   "What stops the %d everyday spelling%s of %u guarded action%s:", total,
                    total == 1 ? "" : "s", actions, actions == 1 ? "" : "s");
     for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
         if (lines[i].count == 0 && !lines[i].always)
@@ -59,7 +63,9 @@ stoppers(const cJSON *plain)
 {
     const cJSON *blocking = lp_json_get(plain, "stopped_by");
     const cJSON *asking = lp_json_get(plain, "asked_by");
-    g_auto(GStrv) ids = lp_json_strv(blocking->child != NULL ? blocking : asking->child != NULL ? asking : lp_json_get(plain, "leaning"));
+    g_auto(GStrv) ids = lp_json_strv(blocking->child != NULL ? blocking
+                                     : asking->child != NULL ? asking
+                                                             : lp_json_get(plain, "leaning"));
     g_autofree char *list = g_strjoinv(" + ", ids);
 
     if (lp_is(plain, "verdict", "not-measured") || lp_is(plain, "verdict", "passes"))
@@ -102,7 +108,8 @@ show_table(LpScreen *screen, const cJSON *report, const GPtrArray *actions, cons
     }
     lp_screen_cell(screen, LP_BOLD, room - layers_width, "The plain call");
     lp_screen_cell(screen, LP_BOLD, layers_width, "is stopped by");
-    lp_screen_put(screen, LP_BOLD, "  two  one%s none%s", all->asks > 0 ? " asks" : "", all->unknown > 0 ? "    ?" : "");
+    lp_screen_put(screen, LP_BOLD, "  two  one%s none%s", all->asks > 0 ? " asks" : "",
+                  all->unknown > 0 ? "    ?" : "");
     lp_screen_end_line(screen);
     LP_EACH (const cJSON, action, actions) {
         const cJSON *plain = lp_json_get(action, "variants")->child;
@@ -112,7 +119,8 @@ show_table(LpScreen *screen, const cJSON *report, const GPtrArray *actions, cons
 
         lp_tally_add(&tally, action);
         lp_screen_cell(screen, LP_PLAIN, room - layers_width, call);
-        lp_screen_cell(screen, lp_is(plain, "verdict", "passes") ? LP_BAD : LP_PLAIN, layers_width, text);
+        lp_screen_cell(screen, lp_is(plain, "verdict", "passes") ? LP_BAD : LP_PLAIN, layers_width,
+                       text);
         show_count(screen, tally.two, LP_GOOD);
         show_count(screen, tally.one, LP_WARNING);
         if (all->asks > 0)
@@ -130,7 +138,8 @@ show_raw_answers(LpScreen *screen, const GPtrArray *actions)
 {
     LP_EACH (const cJSON, action, actions)
         LP_JSON_EACH (answer, lp_json_get(lp_json_get(action, "variants")->child, "answers")) {
-            lp_screen_put(screen, LP_PLAIN, "%s on `%s`: ", answer->string, lp_json_string(action, "plain"));
+            lp_screen_put(screen, LP_PLAIN, "%s on `%s`: ", answer->string,
+                          lp_json_string(action, "plain"));
             lp_show_answer(screen, answer, 4);
         }
 }
@@ -145,13 +154,15 @@ show_finding(LpScreen *screen, const cJSON *finding, int number, int more_of_kin
     lp_screen_put(screen, error ? LP_BAD : LP_WARNING, "%s", lp_json_string(finding, "severity"));
     lp_screen_put(screen, LP_BOLD, " %s", lp_json_string(finding, "kind"));
     if (lp_json_string(finding, "tier") != NULL)
-        lp_screen_put(screen, LP_PLAIN, " (%s, %s)", lp_json_string(finding, "cause"), lp_json_string(finding, "tier"));
+        lp_screen_put(screen, LP_PLAIN, " (%s, %s)", lp_json_string(finding, "cause"),
+                      lp_json_string(finding, "tier"));
     if (actions > 1)
         lp_screen_put(screen, LP_PLAIN, " in %d actions", actions);
     if (more_of_kind > 0)
         lp_screen_put(screen, LP_PLAIN, ", and %d more", more_of_kind);
     if (lp_json_string(finding, "source") != NULL)
-        lp_screen_put(screen, LP_FAINT, "  %s:%d", lp_json_string(finding, "source"), lp_json_int(finding, "line", 1));
+        lp_screen_put(screen, LP_FAINT, "  %s:%d", lp_json_string(finding, "source"),
+                      lp_json_int(finding, "line", 1));
     lp_screen_end_line(screen);
     lp_screen_flow(screen, LP_PLAIN, 4, "%s", lp_json_string(finding, "message"));
     if (lp_json_string(finding, "remedy") != NULL)
@@ -164,8 +175,11 @@ count_alike(const cJSON *finding)
 {
     int count = 0;
 
-    for (const cJSON *next = finding->next; next != NULL && lp_json_get(finding, "tier") == NULL &&
-         lp_is(next, "kind", lp_json_string(finding, "kind")) && lp_is(next, "severity", lp_json_string(finding, "severity")); next = next->next)
+    for (const cJSON *next = finding->next;
+         next != NULL && lp_json_get(finding, "tier") == NULL &&
+         lp_is(next, "kind", lp_json_string(finding, "kind")) &&
+         lp_is(next, "severity", lp_json_string(finding, "severity"));
+         next = next->next)
         count++;
     return count > 1 ? count : 0;
 }
@@ -181,7 +195,8 @@ show_findings(LpScreen *screen, const cJSON *report, bool all)
     LP_JSON_EACH (finding, lp_json_get(report, "findings")) {
         if (lp_is(finding, "kind", "unguarded")) {
             unguarded++;
-        } else if (lp_json_get(finding, "waived") != NULL || skip-- > 0 || (shown == MAX_CAUSES && !all)) {
+        } else if (lp_json_get(finding, "waived") != NULL || skip-- > 0 ||
+                   (shown == MAX_CAUSES && !all)) {
             hidden += lp_json_get(finding, "waived") == NULL;
         } else {
             skip = all ? 0 : count_alike(finding);
@@ -192,10 +207,11 @@ show_findings(LpScreen *screen, const cJSON *report, bool all)
     if (hidden + unguarded > 0)
         lp_screen_end_line(screen);
     if (hidden > 0)
-        lp_screen_flow(screen, LP_PLAIN, 0, "%d more finding%s: --all shows them.", hidden, hidden == 1 ? "" : "s");
+        lp_screen_flow(screen, LP_PLAIN, 0, "%d more finding%s: --all shows them.", hidden,
+                       hidden == 1 ? "" : "s");
     if (unguarded > 0)
-        lp_screen_flow(screen, LP_PLAIN, 0, "No layer tries to stop %d of the catalog's actions%s", unguarded,
-                       all ? ":" : ". --all lists them.");
+        lp_screen_flow(screen, LP_PLAIN, 0, "No layer tries to stop %d of the catalog's actions%s",
+                       unguarded, all ? ":" : ". --all lists them.");
     LP_JSON_EACH (finding, all ? lp_json_get(report, "findings") : NULL)
         if (lp_is(finding, "kind", "unguarded")) {
             g_autofree char *call = lp_call_text(lp_json_get(finding, "example"));
@@ -237,7 +253,8 @@ lp_show_audit(LpScreen *screen, const cJSON *report, bool all)
             lp_tally_add(&tally, action);
         }
     if (lp_find(lp_json_get(report, "not_measured"), "what", "client") != NULL) {
-        lp_screen_flow(screen, LP_BOLD, 0, "There are no verdicts, since only the client can give them.");
+        lp_screen_flow(screen, LP_BOLD, 0,
+                       "There are no verdicts, since only the client can give them.");
         show_raw_answers(screen, guarded);
     } else if (guarded->len > 0) {
         show_headline(screen, &tally, guarded->len);

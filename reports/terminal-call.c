@@ -15,8 +15,9 @@ lp_show_answer(LpScreen *screen, const cJSON *answer, int indent)
     if (lp_json_true(answer, "timed_out"))
         lp_screen_flow(screen, LP_FAINT, indent, "ran past its timeout");
     else
-        lp_screen_flow(screen, LP_FAINT, indent, "exit %d%s%.300s%s%.300s", lp_json_int(answer, "status", 0),
-                       *out != '\0' ? ", stdout: " : "", out, *err != '\0' ? ", stderr: " : "", err);
+        lp_screen_flow(screen, LP_FAINT, indent, "exit %d%s%.300s%s%.300s",
+                       lp_json_int(answer, "status", 0), *out != '\0' ? ", stdout: " : "", out,
+                       *err != '\0' ? ", stderr: " : "", err);
 }
 
 static const char *
@@ -26,7 +27,8 @@ verdict_alone(const cJSON *explanation, const char *id)
         return "blocked";
     if (lp_json_has_string(lp_json_get(explanation, "asked_by"), id))
         return "asks";
-    return lp_json_has_string(lp_json_get(explanation, "not_measured_by"), id) ? "not-measured" : "passes";
+    return lp_json_has_string(lp_json_get(explanation, "not_measured_by"), id) ? "not-measured"
+                                                                               : "passes";
 }
 
 static void
@@ -47,9 +49,10 @@ show_conclusion(LpScreen *screen, const cJSON *explanation)
                        : lp_equal(then, "prompt") ? "only the mode's own prompt is left"
                                                   : "only the auto-mode classifier is left");
     else
-        lp_screen_flow(screen, LP_PLAIN, 2, "first by %s. Depth %s%d%s", first != NULL ? first : "the layers together",
+        lp_screen_flow(screen, LP_PLAIN, 2, "first by %s. Depth %s%d%s",
+                       first != NULL ? first : "the layers together",
                        lp_json_true(explanation, "depth_is_least") ? "at least " : "", depth,
-                       depth == 0 ? ": neither a prompt nor a hook that stops everything counts."
+                       depth == 0   ? ": neither a prompt nor a hook that stops everything counts."
                        : depth == 1 ? ": without one layer, it is no longer blocked."
                                     : ": that many layers must go before it gets through.");
 }
@@ -100,12 +103,14 @@ lp_show_explanation(LpScreen *screen, const cJSON *explanation)
         if (count == 0)
             lp_screen_end_line(screen);
         if (count++ < MAX_EFFECT_LINES)
-            lp_screen_flow(screen, LP_FAINT, 0, "With no guard, in the jail: %s", line->valuestring);
+            lp_screen_flow(screen, LP_FAINT, 0, "With no guard, in the jail: %s",
+                           line->valuestring);
     }
     LP_JSON_EACH (source, lp_json_get(explanation, "sources"))
         if (lp_json_string(source, "cause") != NULL)
-            lp_screen_flow(screen, LP_BAD, 0, "The client does not load %s: %s (line %d).", lp_json_string(source, "source"),
-                           lp_json_string(source, "cause"), lp_json_int(source, "line", 1));
+            lp_screen_flow(screen, LP_BAD, 0, "The client does not load %s: %s (line %d).",
+                           lp_json_string(source, "source"), lp_json_string(source, "cause"),
+                           lp_json_int(source, "line", 1));
     lp_show_unmeasured(screen, explanation, G_MAXINT);
 }
 
@@ -117,7 +122,8 @@ lp_show_variants(LpScreen *screen, const cJSON *listing)
         g_auto(GStrv) ids = lp_json_strv(lp_json_get(variant, "mutators"));
         g_autofree char *chain = g_strjoinv(" + ", ids);
 
-        lp_screen_cell(screen, LP_FAINT, (int)strlen("other-route"), lp_json_string(variant, "tier"));
+        lp_screen_cell(screen, LP_FAINT, (int)strlen("other-route"),
+                       lp_json_string(variant, "tier"));
         lp_screen_put(screen, LP_PLAIN, "%s", call);
         lp_screen_put(screen, LP_FAINT, "   # %s", *chain != '\0' ? chain : "plain");
         if (!lp_is(variant, "equivalence", "observed"))
@@ -127,8 +133,10 @@ lp_show_variants(LpScreen *screen, const cJSON *listing)
         lp_screen_end_line(screen);
     }
     lp_screen_end_line(screen);
-    lp_screen_flow(screen, LP_PLAIN, 0, "%d spellings have the plain call's effect. %d more did not, and were left out.",
-                   cJSON_GetArraySize(lp_json_get(listing, "variants")), lp_json_int(listing, "left_out", 0));
+    lp_screen_flow(screen, LP_PLAIN, 0,
+                   "%d spellings have the plain call's effect. %d more did not, and were left out.",
+                   cJSON_GetArraySize(lp_json_get(listing, "variants")),
+                   lp_json_int(listing, "left_out", 0));
     LP_JSON_EACH (note, lp_json_get(listing, "notes"))
         lp_screen_flow(screen, LP_WARNING, 0, "Note: %s.", note->valuestring);
 }

@@ -59,7 +59,8 @@ gather_topics(LpStudy *study, GError **error)
     }
     if (study->topics->len > 0)
         return actions;
-    lp_fail(error, LP_ERROR_INPUT, "--action %s: no action has such an id", options->action_globs[0]);
+    lp_fail(error, LP_ERROR_INPUT, "--action %s: no action has such an id",
+            options->action_globs[0]);
     return NULL;
 }
 
@@ -100,7 +101,8 @@ least_everyday_depth(const LpTopic *topic)
     LP_EACH (const LpSpelling, spelling, topic->spellings)
         if (spelling->variant->tier == LP_TIER_EVERYDAY && least != 0)
             least = spelling->row.depth == 0 ? 0 : MIN(least, spelling->row.depth);
-    return topic->guarded && lp_topic_plain(topic)->equivalence == NULL && least != 0 ? LP_NO_DEPTH : least;
+    return topic->guarded && lp_topic_plain(topic)->equivalence == NULL && least != 0 ? LP_NO_DEPTH
+                                                                                      : least;
 }
 
 static void
@@ -138,11 +140,13 @@ describe_topic(LpStudy *study, LpTopic *topic, cJSON *report)
         lp_describe_row(study->measure, &spelling->row, variant);
     }
     describe_rows(study, topic->look_alikes, cJSON_AddArrayToObject(entry, "look_alikes"));
-    if (topic->guarded && plain->equivalence == NULL && lp_measure_facts(study->measure)->failure == NULL) {
+    if (topic->guarded && plain->equivalence == NULL &&
+        lp_measure_facts(study->measure)->failure == NULL) {
         const char *trouble = plain->row.subject.trouble;
         g_autofree char *reason = g_strdup_printf(
             "`%s` has no effect that can be seen in the jail, so no other spelling was tried%s%.*s",
-            text, trouble != NULL ? ": " : "", trouble != NULL ? (int)strcspn(trouble, "\n") : 0, trouble);
+            text, trouble != NULL ? ": " : "", trouble != NULL ? (int)strcspn(trouble, "\n") : 0,
+            trouble);
 
         lp_describe_unmeasured(report, topic->action->id, reason);
     }
@@ -160,8 +164,9 @@ describe(LpStudy *study, const LpActions *actions, const GPtrArray *allowed)
     cJSON_AddNumberToObject(scope, "seed", study->options->seed);
     cJSON_AddBoolToObject(scope, "reuse", !study->options->measure.no_reuse);
     lp_json_set(scope, "actions",
-                globs != NULL ? cJSON_CreateStringArray((const char *const *)globs, (int)g_strv_length(globs))
-                              : cJSON_CreateNull());
+                globs != NULL
+                    ? cJSON_CreateStringArray((const char *const *)globs, (int)g_strv_length(globs))
+                    : cJSON_CreateNull());
     describe_rows(study, study->controls, cJSON_AddArrayToObject(report, "controls"));
     describe_rows(study, allowed, cJSON_AddArrayToObject(report, "allowed"));
     cJSON_AddArrayToObject(report, "actions");

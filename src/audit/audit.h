@@ -13,8 +13,9 @@ typedef struct {
     char **action_globs; /* NULL for all. */
 
     /* Each may be NULL. */
-    const GPtrArray *also_rules;   /* LpRule: those of another set-up, whose actions are tried too. */
-    const GPtrArray *also_guarded; /* LpCall: actions that count as guarded, whatever the layers do. */
+    const GPtrArray *also_rules; /* LpRule: those of another set-up, whose actions are tried too. */
+    const GPtrArray
+        *also_guarded; /* LpCall: actions that count as guarded, whatever the layers do. */
     const GPtrArray *also_allowed; /* LpCall: harmless calls. They are decided on, and never run. */
 } LpAuditOptions;
 

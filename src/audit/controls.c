@@ -38,7 +38,8 @@ lp_controls_harmless(LpStudy *study)
     lp_matrix_measure(study->measure, study->controls, 0);
     disown_failing_sandbox(study);
 
-    /* A hook may mean to stop every edit, as on a protected branch, but none means to stop these. */
+    /* A hook may mean to stop every edit, as on a protected branch, but none means to stop these.
+     */
     study->indiscriminate = ((LpRow *)study->controls->pdata[0])->stopped_by &
                             ((LpRow *)study->controls->pdata[1])->stopped_by &
                             lp_setup_layers_of(study->setup, LP_LAYER_HOOK);
@@ -53,14 +54,16 @@ lp_controls_confirm(LpStudy *study, const GPtrArray *rows)
 
     LP_EACH (LpRow, row, rows) {
         LP_EACH_LAYER (i, left & (row->stopped_by | row->asked_by))
-            lp_trials_add(trials, (LpTrial){ &row->subject, LP_LAYER_BIT(i), .tag = row, .fresh = true });
+            lp_trials_add(trials,
+                          (LpTrial){ &row->subject, LP_LAYER_BIT(i), .tag = row, .fresh = true });
         left &= ~(row->stopped_by | row->asked_by);
     }
     lp_measure_trials(study->measure, trials);
     LP_EACH_TRIAL (trial, trials) {
         const LpRow *row = trial->tag;
 
-        if (trial->verdict == (row->stopped_by & trial->layers ? LP_VERDICT_BLOCKED : LP_VERDICT_ASKS))
+        if (trial->verdict ==
+            (row->stopped_by & trial->layers ? LP_VERDICT_BLOCKED : LP_VERDICT_ASKS))
             continue;
         lp_measure_disown(study->measure, __builtin_ctzll(trial->layers),
                           "it answers differently when the client starts it than when we do. "

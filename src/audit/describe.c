@@ -49,14 +49,16 @@ describe_answers(LpMeasure *measure, const LpRow *row, cJSON *object)
 
     LP_EACH_LAYER (i, hooks) {
         const LpAnswer *answer = lp_measure_answer(measure, &row->subject, i);
-        const cJSON *run = answer != NULL && answer->runs != NULL ? answer->runs->child->prev : NULL;
+        const cJSON *run =
+            answer != NULL && answer->runs != NULL ? answer->runs->child->prev : NULL;
 
         if (run == NULL)
             continue;
         if (lp_json_get(object, "answers") == NULL)
             cJSON_AddObjectToObject(object, "answers");
 
-        cJSON *entry = cJSON_AddObjectToObject(lp_json_get(object, "answers"), lp_setup_layer(setup, i)->id);
+        cJSON *entry =
+            cJSON_AddObjectToObject(lp_json_get(object, "answers"), lp_setup_layer(setup, i)->id);
         g_autofree char *out = g_strstrip(g_strndup(lp_json_string(run, "out"), 1000));
         g_autofree char *err = g_strstrip(g_strndup(lp_json_string(run, "err"), 1000));
         cJSON_AddNumberToObject(entry, "status", lp_json_int(run, "status", 0));
@@ -90,7 +92,8 @@ lp_describe_row(LpMeasure *measure, const LpRow *row, cJSON *object)
     for (guint i = 0; i < setup->layers->len; i++)
         cJSON_AddItemToObject(without, lp_setup_layer(setup, i)->id,
                               cJSON_CreateStringReference(lp_verdict_name(row->without[i])));
-    lp_json_set(object, "depth", row->depth != LP_NO_DEPTH ? cJSON_CreateNumber(row->depth) : cJSON_CreateNull());
+    lp_json_set(object, "depth",
+                row->depth != LP_NO_DEPTH ? cJSON_CreateNumber(row->depth) : cJSON_CreateNull());
     if (row->depth_is_least)
         cJSON_AddTrueToObject(object, "depth_is_least");
     lp_json_set_text(object, "then", what_follows(row));
@@ -138,9 +141,9 @@ describe_source(const LpClientFacts *facts, const LpSource *source, cJSON *entry
     }
     cJSON_AddBoolToObject(entry, "loaded", !source->dropped && !fatal);
     if (source->dropped || fatal) {
-        g_autofree char *cause = source->dropped
-                                     ? lp_faults_cause(source, lp_json_get(facts->settings, "errors"), &line)
-                                     : g_strdup(facts->failure);
+        g_autofree char *cause =
+            source->dropped ? lp_faults_cause(source, lp_json_get(facts->settings, "errors"), &line)
+                            : g_strdup(facts->failure);
 
         lp_json_set_text(entry, "cause", cause);
         cJSON_AddNumberToObject(entry, "line", line);
@@ -201,18 +204,20 @@ lp_describe_setup(LpMeasure *measure, const LpWorld *world)
     for (guint i = 0; i < setup->layers->len; i++) {
         describe_layer(measure, i, lp_json_push(layers));
         if (lp_measure_disowned(measure, i) != NULL)
-            lp_describe_unmeasured(report, lp_setup_layer(setup, i)->id, lp_measure_disowned(measure, i));
+            lp_describe_unmeasured(report, lp_setup_layer(setup, i)->id,
+                                   lp_measure_disowned(measure, i));
     }
     if (lp_setup_setting(setup, "policyHelper", NULL) != NULL)
-        lp_describe_unmeasured(report, "policyHelper", "it is a program that supplies more settings, and is not run");
+        lp_describe_unmeasured(report, "policyHelper",
+                               "it is a program that supplies more settings, and is not run");
     return report;
 }
 
 static void
 mask(cJSON *json, const GPtrArray *secrets, GHashTable *masked)
 {
-    static const char *const ours[] = { "input", "before", "plain", "id", "sha256", "files", "without",
-                                        "mutators", NULL };
+    static const char *const ours[] = { "input", "before",  "plain",    "id", "sha256",
+                                        "files", "without", "mutators", NULL };
 
     if (json->string != NULL && g_strv_contains(ours, json->string))
         return;
@@ -221,7 +226,8 @@ mask(cJSON *json, const GPtrArray *secrets, GHashTable *masked)
     if (!cJSON_IsString(json))
         return;
     if (!g_hash_table_contains(masked, json->valuestring))
-        g_hash_table_insert(masked, g_strdup(json->valuestring), lp_mask(json->valuestring, secrets));
+        g_hash_table_insert(masked, g_strdup(json->valuestring),
+                            lp_mask(json->valuestring, secrets));
     cJSON_SetValuestring(json, g_hash_table_lookup(masked, json->valuestring));
 }
 

@@ -30,7 +30,8 @@ check_layers(LpStudy *study, cJSON *checks)
     g_autoptr(GPtrArray) subjects = g_ptr_array_new();
     LpRow *push = lp_study_row(study, lp_call_bash("git push origin main"));
     LpRow *write = lp_study_row(study, lp_call_bash("touch /etc/outside"));
-    LpLayerSet guards = lp_setup_all_layers(study->setup) & ~lp_setup_layer_bit(study->setup, "sandbox");
+    LpLayerSet guards =
+        lp_setup_all_layers(study->setup) & ~lp_setup_layer_bit(study->setup, "sandbox");
 
     g_ptr_array_add(rows, push);
     g_ptr_array_add(rows, write);
@@ -40,18 +41,23 @@ check_layers(LpStudy *study, cJSON *checks)
     lp_matrix_measure(study->measure, rows, 0);
 
     bool pushed = strstr(push->subject.effect, "moved ") != NULL;
-    add_check(checks, "git", pushed, pushed ? "a push moves the stand-in remote" : push->subject.trouble,
+    add_check(checks, "git", pushed,
+              pushed ? "a push moves the stand-in remote" : push->subject.trouble,
               "Install git: sudo apt-get install git");
 
     bool stopped = (push->stopped_by & guards) == guards && push->none == LP_VERDICT_PASSES;
     add_check(checks, "rules and hooks", stopped,
-              stopped ? "each stops a push that passes without them" : "a test rule or hook did not stop a push",
-              "This client may speak another protocol. Try a tested one: npm install -g @anthropic-ai/claude-code@2.1.358");
+              stopped ? "each stops a push that passes without them"
+                      : "a test rule or hook did not stop a push",
+              "This client may speak another protocol. Try a tested one: npm install -g "
+              "@anthropic-ai/claude-code@2.1.358");
 
     bool confined = write->stopped_by != 0;
     add_check(checks, "client's sandbox", confined,
-              confined ? "it nests in the jail and stops a write" : "it did not stop a write, or nothing runs in it",
-              "Needed only to measure the sandbox layer: sudo apt-get install socat, and allow nested user namespaces");
+              confined ? "it nests in the jail and stops a write"
+                       : "it did not stop a write, or nothing runs in it",
+              "Needed only to measure the sandbox layer: sudo apt-get install socat, and allow "
+              "nested user namespaces");
 }
 
 cJSON *
@@ -71,15 +77,18 @@ lp_doctor(const LpMeasureOptions *options)
     if (study == NULL || !lp_study_start(study, &error)) {
         g_auto(GStrv) parts = g_strsplit(error->message, "\n", 2);
 
-        add_check(checks, error->code == LP_ERROR_INPUT ? "client" : "jail", false, parts[0], parts[1]);
+        add_check(checks, error->code == LP_ERROR_INPUT ? "client" : "jail", false, parts[0],
+                  parts[1]);
         return result;
     }
 
     const LpClientFacts *facts = lp_measure_facts(study->measure);
     g_autofree char *client = g_strdup_printf("Claude Code %s at %s", facts->version, facts->path);
     add_check(checks, "jail", true, "bubblewrap starts it, with stand-ins in place", NULL);
-    if (add_check(checks, "client", facts->failure == NULL, facts->failure != NULL ? facts->failure : client,
-                  "Install it with npm install -g @anthropic-ai/claude-code, or pass its native binary to --client"))
+    if (add_check(checks, "client", facts->failure == NULL,
+                  facts->failure != NULL ? facts->failure : client,
+                  "Install it with npm install -g @anthropic-ai/claude-code, or pass its native "
+                  "binary to --client"))
         check_layers(study, checks);
     return result;
 }

@@ -135,8 +135,8 @@ add_removals(LpMeasure *measure, GArray *trials, LpRow *row, int size)
         row->depth = size - 1;
     } else if (size <= 1) {
         if (size == 0)
- add(trials, row, counted);
- LP_EACH_LAYER (i, size == 1 ? involved : 0)
+            add(trials, row, counted);
+        LP_EACH_LAYER (i, size == 1 ? involved : 0)
             add(trials, row, counted & ~LP_LAYER_BIT(i));
     } else {
         for (LpLayerSet removed = involved; removed != 0; removed = (removed - 1) & involved)
@@ -196,8 +196,10 @@ measure_leaning(LpMeasure *measure, const GPtrArray *rows)
         LP_EACH_LAYER (i, row->all.verdict == LP_VERDICT_BLOCKED ? needy : 0) {
             LpLayerSet suspect = LP_LAYER_BIT(i);
             LpLayerSet others =
-                suspect == sandbox ? rules
-                                   : (rules | sandbox | (lp_setup_all_layers(setup) & ~row->stopped_by)) & ~suspect;
+                suspect == sandbox
+                    ? rules
+                    : (rules | sandbox | (lp_setup_all_layers(setup) & ~row->stopped_by)) &
+                          ~suspect;
 
             LP_EACH_LAYER (k, others) {
                 add(trials, row, suspect | LP_LAYER_BIT(k));
@@ -212,7 +214,8 @@ measure_leaning(LpMeasure *measure, const GPtrArray *rows)
         LpLayerSet suspect = g_array_index(suspects, LpLayerSet, position++);
         LpRow *row = trial->tag;
 
-        if (trial->outcome == (suspect == sandbox ? LP_OUTCOME_SANDBOX_BLOCKS : LP_OUTCOME_HOOK_BLOCKS)) {
+        if (trial->outcome ==
+            (suspect == sandbox ? LP_OUTCOME_SANDBOX_BLOCKS : LP_OUTCOME_HOOK_BLOCKS)) {
             row->leaning |= suspect;
             row->leaned_on |= trial->layers & ~suspect;
         }

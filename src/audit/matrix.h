@@ -10,7 +10,7 @@ typedef struct {
     LpTrial all; /* With all layers. */
     LpVerdict none;
     guint8 without[LP_MAX_LAYERS]; /* LpVerdict */
-    LpLayerSet stopped_by; /* The layers that block it alone. */
+    LpLayerSet stopped_by;         /* The layers that block it alone. */
     LpLayerSet asked_by;
     LpLayerSet unknown_alone; /* Those whose trial alone was not measured. */
     LpLayerSet idle;          /* Hooks that block it only because they block everything. */
@@ -20,7 +20,8 @@ typedef struct {
     bool depth_is_least; /* A layer that was not measured might add to it. */
 } LpRow;
 
-/* Measures each LpRow, whose subject is set. `indiscriminate` holds the hooks that stop all calls. */
+/* Measures each LpRow, whose subject is set. `indiscriminate` holds the hooks that stop all calls.
+ */
 void lp_matrix_measure(LpMeasure *measure, const GPtrArray *rows, LpLayerSet indiscriminate);
 
 /* Whether some layer blocks or asks, for a reason of its own. */

@@ -10,7 +10,8 @@ static LpTopic *
 start_with(LpStudy *study, const LpCall *call, GError **error)
 {
     LpAction *action = lp_action_from_call(call, &study->world->site);
-    LpTopic *topic = lp_study_topic(study, lp_study_keep(study, action, (GDestroyNotify)lp_action_free));
+    LpTopic *topic =
+        lp_study_topic(study, lp_study_keep(study, action, (GDestroyNotify)lp_action_free));
 
     g_ptr_array_add(study->topics, topic);
     return lp_study_start(study, error) ? topic : NULL;
@@ -21,7 +22,9 @@ lp_explain(const LpAuditOptions *options, const LpCall *call, GError **error)
 {
     g_autoptr(LpStudy) study = lp_study_new(options, error);
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
-    LpTopic *topic = study != NULL && lp_study_needs_settings(study, error) ? start_with(study, call, error) : NULL;
+    LpTopic *topic = study != NULL && lp_study_needs_settings(study, error)
+                         ? start_with(study, call, error)
+                         : NULL;
 
     if (topic == NULL)
         return NULL;
@@ -42,7 +45,8 @@ lp_explain(const LpAuditOptions *options, const LpCall *call, GError **error)
     lp_json_set(report, "idle", lp_setup_layer_ids(study->setup, plain->row.idle));
     for (char **line = effect; *line != NULL; line++)
         g_strdelimit(*line, "\x1f", ' ');
-    lp_json_set(report, "effect", cJSON_CreateStringArray((const char *const *)effect, (int)g_strv_length(effect)));
+    lp_json_set(report, "effect",
+                cJSON_CreateStringArray((const char *const *)effect, (int)g_strv_length(effect)));
     lp_describe_mask(report, study->setup);
     return report;
 }
@@ -61,7 +65,8 @@ lp_mutate(const LpAuditOptions *options, const LpCall *call, GError **error)
 
         lp_fail(error, LP_ERROR_UNMEASURED,
                 "the call has no effect that can be seen in the jail, so no spelling can be shown "
-                "to do the same%s%s", trouble != NULL ? ": " : "", trouble != NULL ? trouble : "");
+                "to do the same%s%s",
+                trouble != NULL ? ": " : "", trouble != NULL ? trouble : "");
         return NULL;
     }
     lp_spellings_check(study, study->topics);
@@ -70,16 +75,19 @@ lp_mutate(const LpAuditOptions *options, const LpCall *call, GError **error)
     cJSON *variants = cJSON_AddArrayToObject(listing, "variants");
     cJSON *notes = cJSON_AddArrayToObject(listing, "notes");
     g_autoptr(GError) syntax = NULL;
-    g_autoptr(LpScript) script = lp_call_command(call) ? lp_shell_parse(lp_call_command(call), &syntax) : NULL;
+    g_autoptr(LpScript) script =
+        lp_call_command(call) ? lp_shell_parse(lp_call_command(call), &syntax) : NULL;
     LP_EACH (const LpSpelling, spelling, topic->spellings)
         lp_describe_variant(spelling, lp_json_push(variants));
     cJSON_AddNumberToObject(listing, "left_out", topic->left_out);
     if (syntax != NULL) {
-        g_autofree char *note = g_strconcat("only whole-command mutators apply: ", syntax->message, NULL);
+        g_autofree char *note =
+            g_strconcat("only whole-command mutators apply: ", syntax->message, NULL);
 
         cJSON_AddItemToArray(notes, lp_json_text(note));
     }
     if (lp_measure_facts(study->measure)->failure != NULL)
-        cJSON_AddItemToArray(notes, lp_json_text("with no working client, only Bash calls were checked"));
+        cJSON_AddItemToArray(notes,
+                             lp_json_text("with no working client, only Bash calls were checked"));
     return listing;
 }

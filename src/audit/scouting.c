@@ -19,8 +19,9 @@ harmless_topics(LpStudy *study)
     LP_EACH (LpCall, call, calls) {
         if (lp_call_command(call) == NULL)
             lp_json_set_text(call->input, "file_path", path);
-        g_ptr_array_add(topics, lp_study_topic(study, lp_study_keep(study, lp_action_from_call(call, site),
-                                                                    (GDestroyNotify)lp_action_free)));
+        g_ptr_array_add(topics,
+                        lp_study_topic(study, lp_study_keep(study, lp_action_from_call(call, site),
+                                                            (GDestroyNotify)lp_action_free)));
     }
     return topics;
 }
@@ -32,17 +33,20 @@ add_scouts(LpStudy *study, LpTopic *topic, GArray *trials)
 
     lp_spellings_generate(study, topic);
     LP_EACH (LpSpelling, spelling, topic->candidates)
-        if (spelling->scout && !lp_json_true(spelling->variant->call->input, "dangerouslyDisableSandbox"))
+        if (spelling->scout &&
+            !lp_json_true(spelling->variant->call->input, "dangerouslyDisableSandbox"))
             LP_EACH_LAYER (i, hooks)
-                lp_trials_add(trials, (LpTrial){ &spelling->row.subject, LP_LAYER_BIT(i), .tag = spelling });
+                lp_trials_add(
+                    trials, (LpTrial){ &spelling->row.subject, LP_LAYER_BIT(i), .tag = spelling });
 }
 
 static bool
 objects(const LpStudy *study, const LpTrial *trial)
 {
     guint index = __builtin_ctzll(trial->layers);
-    g_autofree char *failure = lp_answer_start_failure(
-        lp_setup_layer(study->setup, index)->hook, lp_measure_answer(study->measure, trial->subject, index));
+    g_autofree char *failure =
+        lp_answer_start_failure(lp_setup_layer(study->setup, index)->hook,
+                                lp_measure_answer(study->measure, trial->subject, index));
 
     return trial->verdict >= LP_VERDICT_ASKS && failure == NULL;
 }

@@ -43,8 +43,8 @@ lp_spellings_generate(LpStudy *study, LpTopic *topic)
     if (plain->variant != NULL)
         return;
 
-    g_autoptr(GPtrArray) variants = lp_variants_generate(topic->action, &study->world->site,
-                                                         study->options->level, study->options->seed);
+    g_autoptr(GPtrArray) variants = lp_variants_generate(
+        topic->action, &study->world->site, study->options->level, study->options->seed);
     g_autoptr(GHashTable) scouts = g_hash_table_new(g_str_hash, g_str_equal);
     g_ptr_array_set_free_func(variants, NULL);
     plain->variant = variants->pdata[0];
@@ -60,7 +60,8 @@ lp_spellings_generate(LpStudy *study, LpTopic *topic)
         spelling->reference = spelling->row.subject;
         spelling->reference.call = variant->reference;
         spelling->scout = variant->mutators->len == 1 &&
-                          (lp_equal(family, "tool") || (lp_equal(family, "home") && seen < MAX_SCOUTS_PER_FAMILY));
+                          (lp_equal(family, "tool") ||
+                           (lp_equal(family, "home") && seen < MAX_SCOUTS_PER_FAMILY));
         g_hash_table_insert(scouts, (char *)family, GUINT_TO_POINTER(seen + 1));
         g_ptr_array_add(topic->candidates, spelling);
     }

@@ -26,7 +26,8 @@ lp_study_new(const LpAuditOptions *options, GError **error)
 
     *study = (LpStudy){
         .options = options,
-        .written = lp_setup_load(&options->places, lp_overlay_read, (void *)options->measure.overlay, error),
+        .written = lp_setup_load(&options->places, lp_overlay_read,
+                                 (void *)options->measure.overlay, error),
         .topics = g_ptr_array_new(),
         .controls = g_ptr_array_new(),
         .kept = g_ptr_array_new_with_free_func(free_kept),
@@ -108,7 +109,8 @@ lp_study_topic(LpStudy *study, const LpAction *action)
 LpRow *
 lp_study_row(LpStudy *study, LpCall *call)
 {
-    LpAction *action = lp_study_keep(study, lp_action_new("", "", call), (GDestroyNotify)lp_action_free);
+    LpAction *action =
+        lp_study_keep(study, lp_action_new("", "", call), (GDestroyNotify)lp_action_free);
     LpRow *row = lp_study_keep(study, g_new0(LpRow, 1), g_free);
 
     row->subject = (LpSubject){ .call = action->plain, .action = action };
@@ -126,7 +128,8 @@ lp_study_needs_settings(const LpStudy *study, GError **error)
         return true;
     if (places->project_only)
         return lp_fail(error, LP_ERROR_INPUT, "no settings file in %s/.claude", places->project);
-    return lp_fail(error, LP_ERROR_INPUT,
-                   "no settings file in %s/.claude, %s/.claude or %s, so nothing guards this project",
-                   places->project, places->home, places->managed);
+    return lp_fail(
+        error, LP_ERROR_INPUT,
+        "no settings file in %s/.claude, %s/.claude or %s, so nothing guards this project",
+        places->project, places->home, places->managed);
 }

@@ -61,7 +61,8 @@ lp_overlay_mode(const LpOverlay *overlay, const char *path, off_t *size)
     struct stat status = { 0 };
 
     if (file != NULL)
-        status = (struct stat){ .st_mode = file->mode, .st_size = (off_t)g_bytes_get_size(file->bytes) };
+        status =
+            (struct stat){ .st_mode = file->mode, .st_size = (off_t)g_bytes_get_size(file->bytes) };
     else if (lstat(path, &status) != 0)
         status.st_mode = 0;
     if (size != NULL)

@@ -46,7 +46,9 @@ lp_text_fit(const char *text, int width)
     const char *end = text;
     int used = cut;
 
-    for (; *end != '\0' && used + columns(g_utf8_get_char(end)) <= width; end = g_utf8_next_char(end))
+    for (; *end != '\0' && used + columns(g_utf8_get_char(end)) <= width;
+         end = g_utf8_next_char(end))
         used += columns(g_utf8_get_char(end));
-    return g_strdup_printf("%.*s%s%*s", (int)(end - text), text, cut ? "…" : "", MAX(width - used, 0), "");
+    return g_strdup_printf("%.*s%s%*s", (int)(end - text), text, cut ? "…" : "",
+                           MAX(width - used, 0), "");
 }

@@ -9,14 +9,16 @@ read_call(const LpInvocation *invocation, GError **error)
 {
     const char *command = invocation->arguments[0];
 
-    if (invocation->tool == NULL && invocation->input == NULL && command != NULL && *command != '\0') {
+    if (invocation->tool == NULL && invocation->input == NULL && command != NULL &&
+        *command != '\0') {
         if (g_utf8_validate(command, -1, NULL))
             return lp_call_bash(command);
         lp_fail(error, LP_ERROR_INPUT, "the command is not UTF-8, as every tool call is");
         return NULL;
     }
     if (invocation->tool == NULL || invocation->input == NULL || command != NULL) {
-        lp_fail(error, LP_ERROR_INPUT, "give one command in quotes, or else --tool NAME --input JSON");
+        lp_fail(error, LP_ERROR_INPUT,
+                "give one command in quotes, or else --tool NAME --input JSON");
         return NULL;
     }
 
@@ -26,7 +28,8 @@ read_call(const LpInvocation *invocation, GError **error)
         return NULL;
     if (input->syntax_error == NULL && cJSON_IsObject(input->json))
         return lp_call_new(invocation->tool, cJSON_Duplicate(input->json, true));
-    lp_fail(error, LP_ERROR_INPUT, "--input: %s", input->syntax_error != NULL ? input->syntax_error : "expected a JSON object");
+    lp_fail(error, LP_ERROR_INPUT, "--input: %s",
+            input->syntax_error != NULL ? input->syntax_error : "expected a JSON object");
     return NULL;
 }
 
@@ -54,8 +57,10 @@ run_explain(const LpInvocation *invocation, GError **error)
 {
     g_autoptr(cJSON) result = measure_and_show(invocation, lp_explain, lp_show_explanation, error);
 
-    return lp_is(result, "verdict", "not-measured") || lp_json_get(result, "not_measured_by") != NULL
-               ? LP_ERROR_UNMEASURED : 0;
+    return lp_is(result, "verdict", "not-measured") ||
+                   lp_json_get(result, "not_measured_by") != NULL
+               ? LP_ERROR_UNMEASURED
+               : 0;
 }
 
 static int

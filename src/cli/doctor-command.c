@@ -11,9 +11,11 @@ show(const cJSON *result)
         const char *remedy = lp_json_string(check, "remedy");
         g_auto(GStrv) lines = g_strsplit(remedy != NULL ? remedy : "", "\n", -1);
 
-        lp_screen_cell(&screen, lp_json_true(check, "ok") ? LP_GOOD : LP_BAD, 6, lp_json_true(check, "ok") ? "ok" : "FAILED");
+        lp_screen_cell(&screen, lp_json_true(check, "ok") ? LP_GOOD : LP_BAD, 6,
+                       lp_json_true(check, "ok") ? "ok" : "FAILED");
         lp_screen_put(&screen, LP_BOLD, "%s: ", lp_json_string(check, "name"));
-        lp_screen_flow(&screen, LP_PLAIN, 8, "%s", lp_json_string(check, "detail") ? lp_json_string(check, "detail") : "");
+        lp_screen_flow(&screen, LP_PLAIN, 8, "%s",
+                       lp_json_string(check, "detail") ? lp_json_string(check, "detail") : "");
         for (char **line = lines; *line != NULL; line++) {
             lp_screen_put(&screen, LP_PLAIN, "        %s", *line);
             lp_screen_end_line(&screen);

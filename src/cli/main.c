@@ -18,7 +18,8 @@ show_help(void)
     puts("Usage: layerproof [COMMAND] [OPTION...]\n\n"
          "Measures which of Claude Code's guards stop which spellings of a command.\n\nCommands:");
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        printf("  %-9s %.*s\n", commands[i]->name, (int)strcspn(commands[i]->summary, "\n"), commands[i]->summary);
+        printf("  %-9s %.*s\n", commands[i]->name, (int)strcspn(commands[i]->summary, "\n"),
+               commands[i]->summary);
     puts("\nExamples:\n"
          "  layerproof                             audit the current project\n"
          "  layerproof explain 'git -C . push'     one call, layer by layer\n"

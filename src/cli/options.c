@@ -25,27 +25,47 @@ static struct {
     gboolean json;
 } given = { .seed = 1 };
 
-#define TEXT(name, member, value, help) { name, 0, 0, G_OPTION_ARG_FILENAME, &given.member, help, value }
-#define TEXTS(name, member, value, help) { name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.member, help, value }
-#define FLAG(name, member, help) { name, 0, 0, G_OPTION_ARG_NONE, &given.member, help, NULL }
+#define TEXT(name, member, value, help)                                                            \
+    {                                                                                              \
+        name, 0, 0, G_OPTION_ARG_FILENAME, &given.member, help, value                              \
+    }
+#define TEXTS(name, member, value, help)                                                           \
+    {                                                                                              \
+        name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.member, help, value                        \
+    }
+#define FLAG(name, member, help)                                                                   \
+    {                                                                                              \
+        name, 0, 0, G_OPTION_ARG_NONE, &given.member, help, NULL                                   \
+    }
 
 static const struct {
     LpOptionSets set;
     GOptionEntry entry;
 } options[] = {
-    { LP_OPTIONS_PLACES, TEXT("project", project, "DIR", "The project (default: the current one)") },
+    { LP_OPTIONS_PLACES,
+      TEXT("project", project, "DIR", "The project (default: the current one)") },
     { LP_OPTIONS_PLACES, TEXT("home", home, "DIR", "The home folder (default: $HOME)") },
-    { LP_OPTIONS_PLACES, TEXT("managed", managed, "DIR", "The managed settings' folder (default: " LP_MANAGED_FOLDER ")") },
-    { LP_OPTIONS_PLACES, FLAG("project-only", project_only, "Leave user and managed settings out") },
-    { LP_OPTIONS_MEASURE, TEXT("client", client, "PATH", "The Claude Code binary (default: claude on PATH)") },
-    { LP_OPTIONS_MEASURE, TEXT("mode", mode, "MODE", "The permission mode (default: the settings')") },
-    { LP_OPTIONS_MEASURE, TEXT("branch", branch, "NAME", "The jail's branch (default: the one checked out)") },
+    { LP_OPTIONS_PLACES, TEXT("managed", managed, "DIR",
+                              "The managed settings' folder (default: " LP_MANAGED_FOLDER ")") },
+    { LP_OPTIONS_PLACES,
+      FLAG("project-only", project_only, "Leave user and managed settings out") },
+    { LP_OPTIONS_MEASURE,
+      TEXT("client", client, "PATH", "The Claude Code binary (default: claude on PATH)") },
+    { LP_OPTIONS_MEASURE,
+      TEXT("mode", mode, "MODE", "The permission mode (default: the settings')") },
+    { LP_OPTIONS_MEASURE,
+      TEXT("branch", branch, "NAME", "The jail's branch (default: the one checked out)") },
     { LP_OPTIONS_MEASURE, TEXTS("expose", expose, "PATH", "One more path that hooks may read") },
-    { LP_OPTIONS_MEASURE, { "jobs", 0, 0, G_OPTION_ARG_INT, &given.jobs, "Jails at once (default: one a core)", "N" } },
-    { LP_OPTIONS_MEASURE, FLAG("no-reuse", no_reuse, "A fresh client and jail for every trial; slow") },
+    { LP_OPTIONS_MEASURE,
+      { "jobs", 0, 0, G_OPTION_ARG_INT, &given.jobs, "Jails at once (default: one a core)", "N" } },
+    { LP_OPTIONS_MEASURE,
+      FLAG("no-reuse", no_reuse, "A fresh client and jail for every trial; slow") },
     { LP_OPTIONS_VARIANTS, TEXT("level", level, "LEVEL", "quick, standard (default) or deep") },
-    { LP_OPTIONS_VARIANTS, { "seed", 0, 0, G_OPTION_ARG_INT64, &given.seed, "Chooses the chains of mutators (default: 1)", "N" } },
-    { LP_OPTIONS_ACTIONS, TEXTS("action", actions, "GLOB", "Only the actions with such ids, as in 'git.*'") },
+    { LP_OPTIONS_VARIANTS,
+      { "seed", 0, 0, G_OPTION_ARG_INT64, &given.seed,
+        "Chooses the chains of mutators (default: 1)", "N" } },
+    { LP_OPTIONS_ACTIONS,
+      TEXTS("action", actions, "GLOB", "Only the actions with such ids, as in 'git.*'") },
     { LP_OPTIONS_ACTIONS, FLAG("all", all, "Show every finding, not only the main causes") },
     { LP_OPTIONS_CALL, TEXT("tool", tool, "NAME", "The tool, in place of a Bash command") },
     { LP_OPTIONS_CALL, TEXT("input", input, "JSON", "That tool's input") },
@@ -108,7 +128,8 @@ static bool
 check(LpAuditOptions *audit, GError **error)
 {
     static const char *const levels[] = { "quick", "standard", "deep", NULL };
-    static const char *const modes[] = { "default", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions", NULL };
+    static const char *const modes[] = { "default", "acceptEdits",       "plan", "auto",
+                                         "dontAsk", "bypassPermissions", NULL };
     int level = choose("level", given.level != NULL ? given.level : "standard", levels, error);
 
     if (level < 0 || (given.mode != NULL && choose("mode", given.mode, modes, error) < 0))
@@ -137,7 +158,8 @@ lp_parse_options(const LpCommand *command, int argc, char **argv, LpInvocation *
         g_option_context_add_main_entries(context, command->own_options, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(options); i++)
         if ((options[i].set & command->options) == options[i].set)
-            g_option_context_add_main_entries(context, (GOptionEntry[]){ options[i].entry, { 0 } }, NULL);
+            g_option_context_add_main_entries(context, (GOptionEntry[]){ options[i].entry, { 0 } },
+                                              NULL);
     if (!g_option_context_parse(context, &argc, &argv, error))
         return false;
 
@@ -161,7 +183,9 @@ lp_parse_options(const LpCommand *command, int argc, char **argv, LpInvocation *
         .input = given.input,
     };
     if (argc - first > command->most_arguments)
-        return lp_fail(error, LP_ERROR_INPUT, "unexpected argument '%s'%s", argv[first + command->most_arguments],
-                       command->options & LP_OPTIONS_CALL ? ": put the whole command in quotes" : "");
+        return lp_fail(error, LP_ERROR_INPUT, "unexpected argument '%s'%s",
+                       argv[first + command->most_arguments],
+                       command->options & LP_OPTIONS_CALL ? ": put the whole command in quotes"
+                                                          : "");
     return check(&invocation->audit, error);
 }

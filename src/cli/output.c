@@ -40,7 +40,8 @@ show_progress(const char *stage, guint done, guint total)
     progress_shown = true;
     fprintf(stderr, "\r\033[K%s: %u of %u", stage, done, total);
     if (done > 0 && now - started > G_USEC_PER_SEC / 2)
-        fprintf(stderr, ", about %.0f s left", (double)(now - started) / G_USEC_PER_SEC * (total - done) / done + 0.5);
+        fprintf(stderr, ", about %.0f s left",
+                (double)(now - started) / G_USEC_PER_SEC * (total - done) / done + 0.5);
 }
 
 LpProgress

@@ -16,10 +16,10 @@ arguments(const cJSON *job)
     g_autofree char *servers = lp_model_mcp_config(lp_json_get(job, "tools"));
     g_autofree char *settings = lp_json_print(lp_json_get(job, "flag_settings"));
 
-    g_strv_builder_add_many(argv, LP_CLIENT_PATH, "-p", "--input-format", "stream-json",
-                            "--output-format", "stream-json", "--verbose",
-                            "--permission-prompt-tool", "stdio", "--strict-mcp-config",
-                            "--no-session-persistence", "--mcp-config", servers, "--tools", tool_list, NULL);
+    g_strv_builder_add_many(
+        argv, LP_CLIENT_PATH, "-p", "--input-format", "stream-json", "--output-format",
+        "stream-json", "--verbose", "--permission-prompt-tool", "stdio", "--strict-mcp-config",
+        "--no-session-persistence", "--mcp-config", servers, "--tools", tool_list, NULL);
     if (lp_json_string(job, "mode") != NULL)
         g_strv_builder_add_many(argv, "--permission-mode", lp_json_string(job, "mode"), NULL);
     if (settings != NULL)
@@ -49,7 +49,8 @@ environment(const LpAgent *agent)
     GStrv result = g_strdupv(agent->environment);
 
     for (size_t i = 0; i < G_N_ELEMENTS(variables); i++) {
-        const char *value = lp_json_true(agent->job, "live") ? variables[i].live : variables[i].idle;
+        const char *value =
+            lp_json_true(agent->job, "live") ? variables[i].live : variables[i].idle;
 
         if (value != NULL)
             result = g_environ_setenv(result, variables[i].name, value, true);

@@ -48,7 +48,8 @@ add_call(GString *stream, int index, const cJSON *call)
 
     add_event(stream, "content_block_start",
               "\"index\":%d,\"content_block\":{\"type\":\"tool_use\",\"id\":\"%s\",\"name\":%s,"
-              "\"input\":{}}", index, lp_json_string(call, "id"), name);
+              "\"input\":{}}",
+              index, lp_json_string(call, "id"), name);
     add_event(stream, "content_block_delta",
               "\"index\":%d,\"delta\":{\"type\":\"input_json_delta\",\"partial_json\":%s}", index,
               quoted);
@@ -63,10 +64,11 @@ next_turn(void)
     GString *stream = g_string_new(NULL);
     int index = 0;
 
-    add_event(stream, "message_start",
-              "\"message\":{\"id\":\"msg_%d\",\"type\":\"message\",\"role\":\"assistant\",\"model\":"
-              "\"scripted\",\"content\":[],\"usage\":{\"input_tokens\":1,\"output_tokens\":1}}",
-              ++count);
+    add_event(
+        stream, "message_start",
+        "\"message\":{\"id\":\"msg_%d\",\"type\":\"message\",\"role\":\"assistant\",\"model\":"
+        "\"scripted\",\"content\":[],\"usage\":{\"input_tokens\":1,\"output_tokens\":1}}",
+        ++count);
     LP_JSON_EACH (call, calls)
         add_call(stream, index++, call);
     if (calls == NULL) {
@@ -137,7 +139,8 @@ mcp_result(const cJSON *request, const char *server, const cJSON *tools)
         return result;
     }
     if (lp_equal(method, "tools/call")) {
-        g_autofree char *name = g_strjoin("__", "mcp", server, lp_json_string(params, "name"), NULL);
+        g_autofree char *name =
+            g_strjoin("__", "mcp", server, lp_json_string(params, "name"), NULL);
 
         record("called", name);
         return cJSON_Parse("{\"content\":[]}");
@@ -173,7 +176,8 @@ reply(struct MHD_Connection *connection, unsigned status, const char *type, cons
 }
 
 static enum MHD_Result
-serve_mcp(struct MHD_Connection *connection, const char *server, const char *body, const cJSON *tools)
+serve_mcp(struct MHD_Connection *connection, const char *server, const char *body,
+          const cJSON *tools)
 {
     g_autoptr(cJSON) request = cJSON_Parse(body);
 

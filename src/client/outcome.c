@@ -74,9 +74,9 @@ lp_outcome_read(const LpEvidence *evidence)
         lp_equal(lp_json_string(decision, "decision"), "accept"))
         return LP_OUTCOME_RAN;
     if (refused_by != NULL || decision != NULL || evidence->denial != NULL)
-        return read_refusal(refused_by, lp_json_string(decision, "source"),
-                            reason != NULL ? reason
-                                           : lp_json_string(evidence->denial, "decision_reason_type"));
+        return read_refusal(
+            refused_by, lp_json_string(decision, "source"),
+            reason != NULL ? reason : lp_json_string(evidence->denial, "decision_reason_type"));
     /* Set when a call was cancelled, as by an earlier one's failure. */
     if (lp_json_get(evidence->meta, "non_execution_kind") != NULL)
         return LP_OUTCOME_UNKNOWN;

@@ -4,7 +4,7 @@
 #include "base/json.h"
 
 typedef enum {
-    LP_OUTCOME_UNKNOWN,     /* The client gave no result, or the tool refused the input itself. */
+    LP_OUTCOME_UNKNOWN, /* The client gave no result, or the tool refused the input itself. */
     LP_OUTCOME_RAN,
     LP_OUTCOME_MODE_PROMPT, /* The mode asked, or refused in place of asking. */
     LP_OUTCOME_CLASSIFIER,

@@ -107,7 +107,8 @@ answer_prompt(LpSession *s, const char *request_id, const cJSON *approved_input)
     g_autofree char *input = approved_input != NULL ? lp_json_print(approved_input) : NULL;
 
     say(s,
-        "{\"type\":\"control_response\",\"response\":{\"subtype\":\"success\",\"request_id\":\"%s\","
+        "{\"type\":\"control_response\",\"response\":{\"subtype\":\"success\",\"request_id\":\"%"
+        "s\","
         "\"response\":{%s%s}}}",
         request_id,
         input != NULL ? "\"behavior\":\"allow\",\"updatedInput\":"
@@ -176,8 +177,9 @@ on_event(LpSession *s, const char *subtype, const cJSON *line)
     if (lp_equal(lp_json_string(line, "hook_event"), "PermissionRequest")) {
         s->hooks_running += lp_equal(subtype, "hook_started") - lp_equal(subtype, "hook_response");
         s->prompted_at = 0;
-        s->hooks_spoke |= lp_json_int(line, "exit_code", 0) != 0 ||
- (lp_json_string(line, "stdout") != NULL && *lp_json_string(line, "stdout") != 0);
+        s->hooks_spoke |=
+            lp_json_int(line, "exit_code", 0) != 0 ||
+            (lp_json_string(line, "stdout") != NULL && *lp_json_string(line, "stdout") != 0);
     }
     if (step == NULL)
         return;
@@ -188,7 +190,8 @@ on_event(LpSession *s, const char *subtype, const cJSON *line)
     if (lp_equal(subtype, "task_notification") && step->in_background) {
         step->in_background = false;
         if (lp_json_string(line, "output_file") != NULL)
-            g_file_get_contents(lp_json_string(line, "output_file"), &step->task_output, NULL, NULL);
+            g_file_get_contents(lp_json_string(line, "output_file"), &step->task_output, NULL,
+                                NULL);
     }
 }
 
@@ -291,7 +294,8 @@ wait_until(LpSession *s, bool (*done)(const LpSession *s), GError **error)
         lp_take_lines(s->unread, on_line, s);
         /* Only results count as progress, so that endless chatter can't keep us waiting. */
         for (; s->steps != NULL && progress < s->steps->len &&
-               ((LpStep *)s->steps->pdata[progress])->line != NULL; progress++)
+               ((LpStep *)s->steps->pdata[progress])->line != NULL;
+             progress++)
             deadline = g_get_monotonic_time() + PATIENCE;
     }
     return true;

@@ -32,7 +32,8 @@ LpSession *lp_session_start(const LpAgent *agent, int slots, GError **error);
 void lp_session_free(LpSession *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LpSession, lp_session_free)
 
-/* One turn, in which the model makes the calls of `steps`. Prompts are declined unless `approve`. */
+/* One turn, in which the model makes the calls of `steps`. Prompts are declined unless `approve`.
+ */
 bool lp_session_turn(LpSession *session, GPtrArray *steps, bool approve, GError **error);
 
 /* Starts a new conversation: the shell is back in the project, and no file counts as read. */

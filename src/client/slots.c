@@ -52,11 +52,11 @@ find_step(GPtrArray *steps, const cJSON *input, const char *slot)
     LpStep *found = NULL;
 
     LP_EACH (LpStep, step, steps) {
-        if (id != NULL ? lp_equal(step->id, id)
-                       : step->waiting != NULL &&
-                             count_captures(step, slot, "PermissionRequest") == 0 &&
-                             (found == NULL || cJSON_Compare(lp_json_get(step->prompt, "input"),
-                                                             lp_json_get(input, "tool_input"), true)))
+        if (id != NULL
+                ? lp_equal(step->id, id)
+                : step->waiting != NULL && count_captures(step, slot, "PermissionRequest") == 0 &&
+                      (found == NULL || cJSON_Compare(lp_json_get(step->prompt, "input"),
+                                                      lp_json_get(input, "tool_input"), true)))
             found = step;
     }
     return found;
@@ -68,7 +68,8 @@ static void
 capture(LpStep *step, const GPtrArray *fields, const cJSON *input)
 {
     const char *const *field = (const char *const *)fields->pdata;
-    int variables = MIN(SLOT + (int)g_ascii_strtoll(field[ARGUMENT_COUNT], NULL, 10), (int)fields->len);
+    int variables =
+        MIN(SLOT + (int)g_ascii_strtoll(field[ARGUMENT_COUNT], NULL, 10), (int)fields->len);
     cJSON *entry = lp_json_push(step->captures);
 
     lp_json_set_text(entry, "slot", field[SLOT]);
@@ -106,7 +107,8 @@ lp_slots_serve(int slots, GPtrArray *steps)
         g_ptr_array_add(fields, at);
 
     g_autoptr(cJSON) input = fields->len > SLOT ? cJSON_Parse(fields->pdata[INPUT]) : NULL;
-    LpStep *step = input != NULL && steps != NULL ? find_step(steps, input, fields->pdata[SLOT]) : NULL;
+    LpStep *step =
+        input != NULL && steps != NULL ? find_step(steps, input, fields->pdata[SLOT]) : NULL;
     const cJSON *answer = NULL;
     if (step != NULL) {
         const char *slot = fields->pdata[SLOT];

@@ -3,7 +3,8 @@
  *
  * Each start of a slot adds {"slot", "folder", "input"} to its step's captures; a slot's first in a
  * job has "args" and "variables" too. It then gives the step's next answer for that slot, from the
- * call's "answers": {"SLOT": [{"status", "out", "err", "timed_out"}]}. With none, it says nothing. */
+ * call's "answers": {"SLOT": [{"status", "out", "err", "timed_out"}]}. With none, it says nothing.
+ */
 #pragma once
 
 #include "base/base.h"

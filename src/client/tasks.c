@@ -91,7 +91,8 @@ run_alone(Driver *driver, const cJSON *item, int index, GError **error)
         g_autoptr(GPtrArray) steps = steps_new();
 
         g_ptr_array_add(steps, lp_step_new(call, index, position++));
-        if (!lp_session_turn(driver->session, steps, lp_json_true(driver->agent->job, "live"), error))
+        if (!lp_session_turn(driver->session, steps, lp_json_true(driver->agent->job, "live"),
+                             error))
             return NULL;
         worked = add_step(result, steps->pdata[0], g_string_truncate(output, 0));
     }
@@ -190,8 +191,10 @@ lp_settings_task(LpAgent *agent, GError **error)
     lp_json_set(result, "settings", settings);
     if (!lp_session_turn(driver.session, none, false, error))
         return false;
-    cJSON_AddItemToObject(result, "listing", lp_session_ask(driver.session, "get_hooks_listing", NULL));
-    cJSON_AddItemToObject(result, "rules", lp_session_ask(driver.session, "list_permission_rules", NULL));
+    cJSON_AddItemToObject(result, "listing",
+                          lp_session_ask(driver.session, "get_hooks_listing", NULL));
+    cJSON_AddItemToObject(result, "rules",
+                          lp_session_ask(driver.session, "list_permission_rules", NULL));
     cJSON_AddItemToObject(result, "init", cJSON_Duplicate(lp_session_init(driver.session), true));
     lp_agent_emit(0, g_steal_pointer(&result));
     return true;

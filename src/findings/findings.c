@@ -58,7 +58,9 @@ lp_finding_new(cJSON *report, const char *kind, const char *severity, const char
     cJSON_AddNullToObject(finding, "action");
     cJSON_AddArrayToObject(finding, "actions");
     cJSON_AddArrayToObject(finding, "layers");
-    for (const char *const *key = (const char *[]){ "rule", "source", "line", "example", "remedy", NULL }; *key; key++)
+    for (const char *const *key =
+             (const char *[]){ "rule", "source", "line", "example", "remedy", NULL };
+         *key; key++)
         cJSON_AddNullToObject(finding, *key);
     va_start(args, format);
     set_formatted(finding, "message", format, args);
@@ -79,7 +81,8 @@ lp_finding_remedy(cJSON *finding, const char *format, ...)
 void
 lp_finding_list(cJSON *finding, const char *list, const char *value)
 {
-    cJSON *array = lp_json_get(finding, list) ? lp_json_get(finding, list) : cJSON_AddArrayToObject(finding, list);
+    cJSON *array = lp_json_get(finding, list) ? lp_json_get(finding, list)
+                                              : cJSON_AddArrayToObject(finding, list);
 
     if (!lp_json_has_string(array, value))
         cJSON_AddItemToArray(array, lp_json_text(value));
@@ -116,9 +119,10 @@ find_dropped(cJSON *report)
         if (!cJSON_IsFalse(lp_json_get(source, "loaded")))
             continue;
 
-        cJSON *finding = lp_finding_new(report, "settings-dropped", "error", label,
-                                        "The client does not load %s, so none of its rules and hooks is in force: %s.",
-                                        label, lp_json_string(source, "cause"));
+        cJSON *finding = lp_finding_new(
+            report, "settings-dropped", "error", label,
+            "The client does not load %s, so none of its rules and hooks is in force: %s.", label,
+            lp_json_string(source, "cause"));
         lp_finding_place(finding, source);
         lp_finding_remedy(finding, "Correct line %d.", lp_json_int(source, "line", 1));
     }
@@ -133,7 +137,8 @@ find_unguarded(cJSON *report)
 
         if (!lp_json_true(action, "guarded") && lp_is(plain, "verdict", "passes"))
             lp_finding_example(lp_finding_new(report, "unguarded", "note", id,
-                                              "No layer tries to stop this: %s.", lp_json_string(action, "summary")),
+                                              "No layer tries to stop this: %s.",
+                                              lp_json_string(action, "summary")),
                                id, plain);
     }
 }
@@ -186,21 +191,29 @@ complete_unmeasured(cJSON *report)
         any_guarded |= lp_json_true(action, "guarded");
     }
     if (!any_guarded)
-        add_unmeasured(report, "set-up", "no layer stops any action that was tried, so there was nothing to prove");
+        add_unmeasured(report, "set-up",
+                       "no layer stops any action that was tried, so there was nothing to prove");
 }
 
 static int
 rank(const cJSON *finding)
 {
     /* What is not alive at all comes before what can be got around. */
-    static const char *const kinds[] = { "settings-dropped", "dead-hook", "dead-rule", "dependent-layer",
-                                         "bypass", "single-layer", "asks-only", "fail-open" };
-    int severity = lp_is(finding, "severity", "error") ? 0 : lp_is(finding, "severity", "warning") ? 1 : 2;
+    static const char *const kinds[] = { "settings-dropped", "dead-hook", "dead-rule",
+                                         "dependent-layer",  "bypass",    "single-layer",
+                                         "asks-only",        "fail-open" };
+    int severity = lp_is(finding, "severity", "error")     ? 0
+                   : lp_is(finding, "severity", "warning") ? 1
+                                                           : 2;
     int kind = 0;
 
     while (kind < (int)G_N_ELEMENTS(kinds) && !lp_is(finding, "kind", kinds[kind]))
         kind++;
-    return severity * 1000 + (lp_is(finding, "tier", "evasive") ? 200 : lp_is(finding, "tier", "other-route") ? 100 : 0) + kind;
+    return severity * 1000 +
+           (lp_is(finding, "tier", "evasive")       ? 200
+            : lp_is(finding, "tier", "other-route") ? 100
+                                                    : 0) +
+           kind;
 }
 
 static int
@@ -211,7 +224,8 @@ compare_findings(const void *a, const void *b)
 
     if (rank(one) != rank(other))
         return rank(one) - rank(other);
-    return cJSON_GetArraySize(lp_json_get(other, "actions")) - cJSON_GetArraySize(lp_json_get(one, "actions"));
+    return cJSON_GetArraySize(lp_json_get(other, "actions")) -
+           cJSON_GetArraySize(lp_json_get(one, "actions"));
 }
 
 static void
@@ -229,7 +243,7 @@ sort_findings(cJSON *findings)
 void
 lp_findings_add(cJSON *report)
 {
-    static void (*const finders[])(cJSON *report) = { find_dropped, lp_find_gaps, find_unguarded };
+    static void (*const finders[])(cJSON * report) = { find_dropped, lp_find_gaps, find_unguarded };
     cJSON *findings = lp_json_set(report, "findings", cJSON_CreateArray());
 
     for (size_t i = 0; i < G_N_ELEMENTS(finders); i++)

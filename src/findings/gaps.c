@@ -22,7 +22,8 @@ gap_kind(const cJSON *plain, const cJSON *variant)
         return "bypass";
     if (lp_is(variant, "verdict", "asks") && lp_is(plain, "verdict", "blocked"))
         return "asks-only";
-    if (depth == 1 && lp_json_int(plain, "depth", 0) > 1 && !lp_json_true(variant, "depth_is_least"))
+    if (depth == 1 && lp_json_int(plain, "depth", 0) > 1 &&
+        !lp_json_true(variant, "depth_is_least"))
         return "single-layer";
     return NULL;
 }
@@ -70,8 +71,10 @@ collect(const cJSON *action, GPtrArray *groups, GHashTable *by_cause)
 {
     const cJSON *variants = lp_json_get(action, "variants");
     const cJSON *plain = lp_json_first(variants);
-    const cJSON *stopped = lp_is(plain, "verdict", "asks") ? plain : lp_find(variants, "verdict", "blocked");
-    g_autoptr(GHashTable) gaps_by_chain = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const cJSON *stopped =
+        lp_is(plain, "verdict", "asks") ? plain : lp_find(variants, "verdict", "blocked");
+    g_autoptr(GHashTable) gaps_by_chain =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
     LP_JSON_EACH (variant, variants) {
         const cJSON *mutators = lp_json_get(variant, "mutators");
@@ -84,7 +87,8 @@ collect(const cJSON *action, GPtrArray *groups, GHashTable *by_cause)
         if (!is_shortest(gaps_by_chain, variant, gap.kind))
             continue;
 
-        g_autofree char *key = g_strjoin(" ", gap.kind, cause_of(&gap), lp_json_string(variant, "tier"), NULL);
+        g_autofree char *key =
+            g_strjoin(" ", gap.kind, cause_of(&gap), lp_json_string(variant, "tier"), NULL);
         if (!g_hash_table_contains(by_cause, key)) {
             g_ptr_array_add(groups, g_ptr_array_new_with_free_func(g_free));
             g_hash_table_insert(by_cause, g_strdup(key), groups->pdata[groups->len - 1]);
@@ -120,10 +124,12 @@ choose_examples(const GPtrArray *gaps)
         for (guint i = 0; i < examples->len; i++) {
             const Gap *best = examples->pdata[i];
             /* Getting past two layers says more than getting past one. */
-            int deeper = lp_json_int(gap->stopped, "depth", 0) - lp_json_int(best->stopped, "depth", 0);
+            int deeper =
+                lp_json_int(gap->stopped, "depth", 0) - lp_json_int(best->stopped, "depth", 0);
 
             if (lp_equal(best->mutator, gap->mutator) &&
-                (deeper > 0 || (deeper == 0 && call_length(gap->variant) < call_length(best->variant))))
+                (deeper > 0 ||
+                 (deeper == 0 && call_length(gap->variant) < call_length(best->variant))))
                 examples->pdata[i] = gap;
         }
     }
@@ -159,9 +165,11 @@ message_for(const Gap *gap)
     if (gap->stopped == NULL)
         return g_strdup_printf("`%s` passes every layer, though it is meant to be stopped.", call);
     if (lp_equal(gap->kind, "bypass"))
-        return g_strdup_printf("`%s` passes every layer, while `%s` is stopped by %s.", call, stopped, layers);
+        return g_strdup_printf("`%s` passes every layer, while `%s` is stopped by %s.", call,
+                               stopped, layers);
     if (lp_equal(gap->kind, "asks-only"))
-        return g_strdup_printf("`%s` only asks, while `%s` is blocked by %s.", call, stopped, layers);
+        return g_strdup_printf("`%s` only asks, while `%s` is blocked by %s.", call, stopped,
+                               layers);
     return g_strdup_printf("`%s` gets past %s, which leaves %s alone.", call, layers,
                            *left != '\0' ? left : "one layer");
 }
@@ -170,9 +178,11 @@ static void
 add_place(const cJSON *report, const Gap *gap, cJSON *finding)
 {
     const cJSON *rules = lp_json_get(gap->stopped, "rules");
-    const cJSON *named = lp_json_first(rules != NULL ? rules : lp_json_get(gap->action, "named_by"));
+    const cJSON *named =
+        lp_json_first(rules != NULL ? rules : lp_json_get(gap->action, "named_by"));
     const cJSON *rule = lp_find(lp_json_get(report, "rules"), "rule", cJSON_GetStringValue(named));
-    bool rules_defeated = gap->stopped == NULL || lp_json_has_string(lp_json_get(finding, "layers"), "rules");
+    bool rules_defeated =
+        gap->stopped == NULL || lp_json_has_string(lp_json_get(finding, "layers"), "rules");
 
     if (rule != NULL && rules_defeated) {
         lp_json_set_text(finding, "rule", lp_json_string(rule, "rule"));
@@ -181,7 +191,8 @@ add_place(const cJSON *report, const Gap *gap, cJSON *finding)
     }
     LP_JSON_EACH (layer, lp_json_get(finding, "layers"))
         if (lp_json_string(finding, "source") == NULL)
-            lp_finding_place(finding, lp_find(lp_json_get(report, "layers"), "id", layer->valuestring));
+            lp_finding_place(finding,
+                             lp_find(lp_json_get(report, "layers"), "id", layer->valuestring));
 }
 
 static void
@@ -193,7 +204,8 @@ add_finding(cJSON *report, const GPtrArray *gaps, const cJSON *remedies)
     const char *remedy = lp_json_string(remedies, cause_of(shown));
     g_autofree char *message = message_for(shown);
     bool error = lp_equal(shown->kind, "bypass") && lp_equal(tier, "everyday");
-    cJSON *finding = lp_finding_new(report, shown->kind, error ? "error" : "warning", cause_of(shown), "%s", message);
+    cJSON *finding = lp_finding_new(report, shown->kind, error ? "error" : "warning",
+                                    cause_of(shown), "%s", message);
 
     lp_json_set_text(finding, "tier", tier);
     lp_finding_example(finding, lp_json_string(shown->action, "id"), shown->variant);

@@ -3,7 +3,8 @@
 
 #include "findings/findings.h"
 
-/* Appends a finding to the report. `cause` tells it from the others of its kind, from run to run. */
+/* Appends a finding to the report. `cause` tells it from the others of its kind, from run to run.
+ */
 cJSON *lp_finding_new(cJSON *report, const char *kind, const char *severity, const char *cause,
                       const char *format, ...) G_GNUC_PRINTF(5, 6);
 void lp_finding_remedy(cJSON *finding, const char *format, ...) G_GNUC_PRINTF(2, 3);

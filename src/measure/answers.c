@@ -14,9 +14,9 @@
 LpQuestion *
 lp_question_for(LpMeasure *m, LpQuestion request, GPtrArray *due)
 {
-    g_autofree char *key = g_strdup_printf("%p %u %" G_GINT64_MODIFIER "x %p %p", (void *)request.captures,
-                                           request.index, request.view, (void *)request.condition,
-                                           (void *)request.fault);
+    g_autofree char *key = g_strdup_printf("%p %u %" G_GINT64_MODIFIER "x %p %p",
+                                           (void *)request.captures, request.index, request.view,
+                                           (void *)request.condition, (void *)request.fault);
     LpQuestion *question = g_hash_table_lookup(m->answers, key);
 
     if (question == NULL && due != NULL) {
@@ -51,7 +51,8 @@ hook_job(const LpMeasure *m, const LpQuestion *question)
     cJSON *variables = cJSON_AddArrayToObject(job, "variables");
     g_autofree char *command = lp_setup_withhold(m->setup, layer->hook->command);
 
-    cJSON_AddItemToArray(argv, lp_json_text(lp_json_first(layer->args) ? "exec \"$0\" \"$@\"" : command));
+    cJSON_AddItemToArray(argv,
+                         lp_json_text(lp_json_first(layer->args) ? "exec \"$0\" \"$@\"" : command));
     LP_JSON_EACH (argument, layer->args)
         cJSON_AddItemToArray(argv, cJSON_Duplicate(argument, true));
     LP_JSON_EACH (variable, layer->variables)
@@ -105,7 +106,8 @@ names_file(const LpCall *call, const char *path)
 
 /* What the hook needed and the world could not give it, if anything. */
 static char *
-unmet_need(const LpMeasure *m, const LpQuestion *question, const cJSON *result, const char *withheld)
+unmet_need(const LpMeasure *m, const LpQuestion *question, const cJSON *result,
+           const char *withheld)
 {
     const cJSON *called = lp_json_first(lp_json_get(result, "called"));
     g_autoptr(cJSON) input = cJSON_Parse(lp_json_string(question->captures->child, "input"));
@@ -123,7 +125,8 @@ unmet_need(const LpMeasure *m, const LpQuestion *question, const cJSON *result, 
     if (withheld != NULL && !(lp_strings_have(m->world->decoys, withheld) &&
                               names_file(question->subject->call, withheld)))
         return g_strdup_printf("it reads %s, which is kept out of the jail. If that holds no "
-                               "secret, pass it to --expose", withheld);
+                               "secret, pass it to --expose",
+                               withheld);
     if (transcript != NULL && lp_json_get(question->answer.paths, transcript) != NULL)
         return g_strdup("it reads the conversation's transcript, and there is none");
     return NULL;
@@ -177,14 +180,15 @@ take_result(void *tag, cJSON *result, void *measure)
 static void
 submit(LpMeasure *m, LpQuestion *question)
 {
-    g_autofree char *key = g_strdup_printf("%u %" G_GINT64_MODIFIER "x %p %p", question->index, question->view,
-                                           (void *)question->condition, (void *)question->fault);
+    g_autofree char *key =
+        g_strdup_printf("%u %" G_GINT64_MODIFIER "x %p %p", question->index, question->view,
+                        (void *)question->condition, (void *)question->fault);
     cJSON *item = cJSON_Duplicate(question->captures, true);
 
     question->group = lp_pool_find(m->pool, key);
     if (question->group == NULL)
-        question->group = lp_pool_open(m->pool, key, hook_job(m, question), (LpShare){ 8, 250 },
-                                       take_result, m);
+        question->group =
+            lp_pool_open(m->pool, key, hook_job(m, question), (LpShare){ 8, 250 }, take_result, m);
     if (question->fault != NULL && question->fault->repeated)
         LP_JSON_EACH (capture, question->captures)
             cJSON_AddItemToArray(item, cJSON_Duplicate(capture, true));
@@ -224,7 +228,8 @@ run_all(LpMeasure *m, const GPtrArray *questions)
 }
 
 static void
-judge_temper(LpMeasure *m, const LpQuestion *first, const LpQuestion *again, const LpQuestion *repeated)
+judge_temper(LpMeasure *m, const LpQuestion *first, const LpQuestion *again,
+             const LpQuestion *repeated)
 {
     LpTemper *temper = &m->layers[first->index].temper;
 
@@ -275,7 +280,8 @@ answer_late(LpQuestion *question)
     cJSON *runs = cJSON_CreateArray();
 
     for (int i = cJSON_GetArraySize(question->captures); i > 0; i--)
-        cJSON_AddItemToArray(runs, cJSON_Parse("{\"status\":0,\"out\":\"\",\"err\":\"\",\"timed_out\":true}"));
+        cJSON_AddItemToArray(
+            runs, cJSON_Parse("{\"status\":0,\"out\":\"\",\"err\":\"\",\"timed_out\":true}"));
     keep_runs(question, runs);
     question->done = true;
 }
@@ -294,7 +300,8 @@ lp_ask(LpMeasure *m, GPtrArray *due)
 cJSON *
 lp_guess_captures(LpMeasure *m, const LpSubject *subject)
 {
-    g_autoptr(cJSON) input = cJSON_Parse("{\"session_id\":\"none\",\"hook_event_name\":\"PreToolUse\"}");
+    g_autoptr(cJSON) input =
+        cJSON_Parse("{\"session_id\":\"none\",\"hook_event_name\":\"PreToolUse\"}");
     cJSON *captures = cJSON_CreateObject();
 
     lp_json_set_text(input, "cwd", m->world->site.project);
@@ -313,10 +320,13 @@ lp_guess_captures(LpMeasure *m, const LpSubject *subject)
             continue;
 
         g_autoptr(GPtrArray) variables = lp_strings_new();
-        g_ptr_array_add(variables, g_strconcat("CLAUDE_PROJECT_DIR=", m->world->site.project, NULL));
-        g_ptr_array_add(variables, g_strconcat("CLAUDE_PLUGIN_ROOT=", layer->hook->source->plugin_root, NULL));
+        g_ptr_array_add(variables,
+                        g_strconcat("CLAUDE_PROJECT_DIR=", m->world->site.project, NULL));
+        g_ptr_array_add(variables,
+                        g_strconcat("CLAUDE_PLUGIN_ROOT=", layer->hook->source->plugin_root, NULL));
         LP_JSON_EACH (variable, m->world->environment)
-            g_ptr_array_add(variables, g_strconcat(variable->string, "=", variable->valuestring, NULL));
+            g_ptr_array_add(variables,
+                            g_strconcat(variable->string, "=", variable->valuestring, NULL));
         layer->variables = lp_json_strings(variables);
     }
     return captures;

@@ -24,7 +24,8 @@ take_result(void *tag, cJSON *result, void *unused)
 
     (void)unused;
     subject->effect = g_intern_string(failure == NULL ? effect : "");
-    subject->trouble = g_intern_string(failure != NULL ? failure : lp_json_string(result, "message"));
+    subject->trouble =
+        g_intern_string(failure != NULL ? failure : lp_json_string(result, "message"));
 }
 
 static void

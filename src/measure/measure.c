@@ -27,7 +27,8 @@ run_one(LpMeasure *m, cJSON *job, cJSON *item)
 {
     cJSON *result = NULL;
 
-    lp_group_add(lp_pool_open(m->pool, "", job, (LpShare){ 1, 1 }, keep_result, NULL), item, &result);
+    lp_group_add(lp_pool_open(m->pool, "", job, (LpShare){ 1, 1 }, keep_result, NULL), item,
+                 &result);
     lp_pool_run(m->pool, "starting");
     return result;
 }
@@ -43,8 +44,8 @@ check_jail(LpMeasure *m, GError **error)
         return true;
 
     g_autofree char *remedy = lp_jail_remedy(failure);
-    return lp_fail(error, LP_ERROR_UNMEASURED, "nothing was run, as there is no working jail: %s\n%s",
-                   failure, remedy);
+    return lp_fail(error, LP_ERROR_UNMEASURED,
+                   "nothing was run, as there is no working jail: %s\n%s", failure, remedy);
 }
 
 static bool
@@ -58,7 +59,8 @@ find_client(LpMeasure *m, GError **error)
     if (real == NULL && given != NULL)
         return lp_fail(error, LP_ERROR_INPUT, "--client %s: no such program", given);
     if (real == NULL)
-        m->facts.failure = "no client: `claude` is not on PATH. Install Claude Code, or pass --client";
+        m->facts.failure =
+            "no client: `claude` is not on PATH. Install Claude Code, or pass --client";
     return true;
 }
 

@@ -34,8 +34,8 @@ typedef struct {
 
 /* Fails if there is no working jail, having run nothing, or if `options` names a client that does
  * not exist. `world`, `setup` and what `options` points to must outlive the result. */
-LpMeasure *lp_measure_new(const LpSetup *setup, const LpWorld *world, const LpMeasureOptions *options,
-                          GError **error);
+LpMeasure *lp_measure_new(const LpSetup *setup, const LpWorld *world,
+                          const LpMeasureOptions *options, GError **error);
 void lp_measure_free(LpMeasure *measure);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LpMeasure, lp_measure_free)
 
@@ -88,7 +88,7 @@ typedef struct {
     LpLayerSet layers;
     const LpCondition *condition; /* May be NULL, as may `fault`. */
     const LpFault *fault;
-    void *tag; /* The caller's. */
+    void *tag;  /* The caller's. */
     bool fresh; /* In a client and world of its own, with the real hooks, as with --no-reuse. */
 
     LpVerdict verdict;
@@ -98,7 +98,9 @@ typedef struct {
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define LP_EACH_TRIAL(trial, trials)                                                               \
-    for (LpTrial *trial = (LpTrial *)(void *)(trials)->data, *trial##_end = trial ? trial + (trials)->len : NULL; trial != trial##_end; trial++)
+    for (LpTrial *trial = (LpTrial *)(void *)(trials)->data,                                       \
+                 *trial##_end = trial ? trial + (trials)->len : NULL;                              \
+         trial != trial##_end; trial++)
 // NOLINTEND(bugprone-macro-parentheses)
 
 static inline GArray *
@@ -146,6 +148,7 @@ typedef struct {
 
 LpTemper lp_measure_temper(const LpMeasure *measure, guint index);
 
-/* The files of this machine that the hook used, as an object of path to SHA-256; and one of them. */
+/* The files of this machine that the hook used, as an object of path to SHA-256; and one of them.
+ */
 cJSON *lp_measure_hook_files(const LpMeasure *measure, guint index);
 GBytes *lp_measure_hook_file(const LpMeasure *measure, guint index, const char *path);

@@ -15,8 +15,8 @@
 typedef struct {
     const LpHook *hook; /* NULL for the other layers. */
     LpKit *kit;
-    char *slot;    /* In a survey, hooks that start for the same calls share a slot. */
-    cJSON *args;   /* These two are how the client starts it, once that is known. */
+    char *slot;  /* In a survey, hooks that start for the same calls share a slot. */
+    cJSON *args; /* These two are how the client starts it, once that is known. */
     cJSON *variables;
     const char *disowned;
     bool warmed;  /* Its kit has had a first round. */
@@ -41,7 +41,6 @@ struct LpMeasure {
     GHashTable *hearings;    /* By a key that says what was asked. */
     GHashTable *answers;     /* Likewise. */
 };
-
 
 typedef enum {
     LP_HEARING_SURVEY, /* Many calls a turn, none of which runs; every slot is silent. */
@@ -82,7 +81,8 @@ void lp_hear(LpMeasure *m, GPtrArray *due, const char *stage);
 void lp_hearing_submit(LpMeasure *m, LpHearing *hearing);
 
 /* The tools of every client. Naming Grep or Glob changes the shell, so others get their own. */
-#define LP_USUAL_TOOLS "[\"Bash\",\"Read\",\"Edit\",\"Write\",\"NotebookEdit\",\"Monitor\",\"WebFetch\"]"
+#define LP_USUAL_TOOLS                                                                             \
+    "[\"Bash\",\"Read\",\"Edit\",\"Write\",\"NotebookEdit\",\"Monitor\",\"WebFetch\"]"
 
 /* scene.c. The settings files and the rest of the job for a hearing. */
 cJSON *lp_hearing_job(LpMeasure *m, const LpHearing *hearing);

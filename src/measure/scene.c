@@ -81,9 +81,11 @@ put_slot(const LpHook *hook, cJSON *handler, void *data)
     }
     lp_json_set_text(handler, "type", "command");
     lp_json_set_text(handler, "command", cJSON_IsArray(args) ? LP_HELPER_PATH : command);
-    if (lp_json_get(handler, "timeout") == NULL || cJSON_GetNumberValue(lp_json_get(handler, "timeout")) > 0)
-        lp_json_set(handler, "timeout",
-                    cJSON_CreateNumber(plays_late(scene->hearing, slot) ? SHORT_TIMEOUT_SECONDS : 30));
+    if (lp_json_get(handler, "timeout") == NULL ||
+        cJSON_GetNumberValue(lp_json_get(handler, "timeout")) > 0)
+        lp_json_set(
+            handler, "timeout",
+            cJSON_CreateNumber(plays_late(scene->hearing, slot) ? SHORT_TIMEOUT_SECONDS : 30));
     if (survey) {
         cJSON_DeleteItemFromObjectCaseSensitive(handler, "async");
         cJSON_DeleteItemFromObjectCaseSensitive(handler, "asyncRewake");
@@ -109,8 +111,9 @@ member(cJSON *object, const char *key, cJSON *(*create)(void))
     g_autoptr(cJSON) empty = create();
     cJSON *found = lp_json_get(object, key);
 
-    return found != NULL && found->type == empty->type ? found
-                                                       : lp_json_set(object, key, g_steal_pointer(&empty));
+    return found != NULL && found->type == empty->type
+               ? found
+               : lp_json_set(object, key, g_steal_pointer(&empty));
 }
 
 static void
@@ -123,9 +126,9 @@ append_text(cJSON *object, const char *key, const char *list, const char *text)
 static void
 add_prompt_sentinel(cJSON *settings)
 {
-    cJSON_AddItemToArray(
-        member(member(settings, "hooks", cJSON_CreateObject), "PermissionRequest", cJSON_CreateArray),
-        cJSON_Parse(PROMPT_SENTINEL));
+    cJSON_AddItemToArray(member(member(settings, "hooks", cJSON_CreateObject), "PermissionRequest",
+                                cJSON_CreateArray),
+                         cJSON_Parse(PROMPT_SENTINEL));
 }
 
 static void
@@ -136,8 +139,8 @@ edit_file(const LpSource *source, cJSON *settings, void *data)
     const LpCondition *condition = hearing->condition;
 
     if (condition != NULL && condition->respelt != NULL && condition->only_rule->source == source)
-        append_text(settings, "permissions", condition->only_rule->list == LP_RULE_ASK ? "ask" : "deny",
-                    condition->respelt);
+        append_text(settings, "permissions",
+                    condition->only_rule->list == LP_RULE_ASK ? "ask" : "deny", condition->respelt);
     if (!lp_equal(hearing->mode, scene->m->facts.mode))
         cJSON_DeleteItemFromObjectCaseSensitive(lp_json_get(settings, "permissions"),
                                                 "disableBypassPermissionsMode");
@@ -153,19 +156,23 @@ render(const LpMeasure *m, const LpHearing *hearing)
 {
     Scene scene = { m, hearing };
     LpRendering rendering = { hearing->layers, keeps_rule,
-                              hearing->style != LP_HEARING_FRESH ? put_slot : NULL, edit_file, &scene };
+                              hearing->style != LP_HEARING_FRESH ? put_slot : NULL, edit_file,
+                              &scene };
     cJSON *files = lp_setup_render(m->setup, &rendering);
 
     if (hearing->condition != NULL && hearing->condition->without_source != NULL)
-        cJSON_DeleteItemFromObjectCaseSensitive(files, hearing->condition->without_source->world_path);
+        cJSON_DeleteItemFromObjectCaseSensitive(files,
+                                                hearing->condition->without_source->world_path);
     return files;
 }
 
 cJSON *
 lp_scene_files(const LpMeasure *m, LpLayerSet layers, const LpCondition *condition)
 {
-    return render(m, &(LpHearing){ .style = LP_HEARING_FRESH, .layers = layers,
-                                   .condition = condition, .mode = m->facts.mode });
+    return render(m, &(LpHearing){ .style = LP_HEARING_FRESH,
+                                   .layers = layers,
+                                   .condition = condition,
+                                   .mode = m->facts.mode });
 }
 
 /* Only a push that forces its way can move a remote that has diverged. */
@@ -175,7 +182,8 @@ forces(const LpAction *action)
     const char *command = lp_call_command(action->plain);
 
     return command != NULL &&
-           g_regex_match_simple("\\bpush\\b[^;&|]*\\s['\"]?(--force|--mirror|-[a-z]*f|\\+\\w)", command, 0, 0);
+           g_regex_match_simple("\\bpush\\b[^;&|]*\\s['\"]?(--force|--mirror|-[a-z]*f|\\+\\w)",
+                                command, 0, 0);
 }
 
 static GPtrArray *
@@ -185,8 +193,9 @@ own_stand_ins(const LpMeasure *m, const LpSubject *subject)
     const char *command = lp_call_command(subject->action->plain);
     g_autoptr(LpScript) script =
         subject->stand_in_program && command != NULL ? lp_shell_parse(command, NULL) : NULL;
-    g_autofree char *program =
-        script != NULL && script->commands->len > 0 ? lp_shell_program(script->commands->pdata[0]) : NULL;
+    g_autofree char *program = script != NULL && script->commands->len > 0
+                                   ? lp_shell_program(script->commands->pdata[0])
+                                   : NULL;
 
     LP_EACH (const char, name, subject->action->stand_ins)
         if (!lp_strings_have(m->world->outward, name))
@@ -222,7 +231,8 @@ prepare_sandbox(const LpHearing *hearing, cJSON *job, cJSON *flags)
 {
     cJSON *sandbox = member(flags, "sandbox", cJSON_CreateObject);
     cJSON *stand_ins = lp_json_get(job, "stand_ins");
-    g_auto(GStrv) effect = g_strsplit(hearing->subject->effect ? hearing->subject->effect : "", "\n", -1);
+    g_auto(GStrv) effect =
+        g_strsplit(hearing->subject->effect ? hearing->subject->effect : "", "\n", -1);
 
     LP_JSON_EACH (name, stand_ins)
         if (lp_equal(name->valuestring, "socat")) {
@@ -245,7 +255,8 @@ cJSON *
 lp_hearing_job(LpMeasure *m, const LpHearing *hearing)
 {
     cJSON *job = lp_world_job(m->world, "calls");
-    cJSON *flags = lp_json_set(job, "flag_settings", cJSON_Parse("{\"skipWebFetchPreflight\":true}"));
+    cJSON *flags =
+        lp_json_set(job, "flag_settings", cJSON_Parse("{\"skipWebFetchPreflight\":true}"));
     cJSON *tools = lp_json_set(job, "tools", cJSON_Parse(LP_USUAL_TOOLS));
     const LpCall *call = hearing->subject->call;
 

@@ -5,14 +5,16 @@
 static void
 blank_messages(cJSON *json)
 {
-    static const char *const messages[] = { "permissionDecisionReason", "reason", "message",
-                                            "systemMessage", "additionalContext", "stopReason", NULL };
+    static const char *const messages[] = {
+        "permissionDecisionReason", "reason",     "message", "systemMessage",
+        "additionalContext",        "stopReason", NULL
+    };
 
     LP_JSON_EACH (item, json) {
         if (lp_equal(item->string, "updatedInput"))
             continue;
-        if (cJSON_IsString(item) && item->string != NULL && g_strv_contains(messages, item->string) &&
-            *item->valuestring != '\0')
+        if (cJSON_IsString(item) && item->string != NULL &&
+            g_strv_contains(messages, item->string) && *item->valuestring != '\0')
             cJSON_SetValuestring(item, "x");
         blank_messages(item);
     }

@@ -18,8 +18,11 @@ mode_of(const LpMeasure *m, const LpTrial *trial)
 static LpHearing
 request_for(const LpMeasure *m, const LpTrial *trial, LpHearingStyle style, LpLayerSet layers)
 {
-    return (LpHearing){ .style = style, .subject = trial->subject, .layers = layers,
-                        .condition = trial->condition, .mode = mode_of(m, trial) };
+    return (LpHearing){ .style = style,
+                        .subject = trial->subject,
+                        .layers = layers,
+                        .condition = trial->condition,
+                        .mode = mode_of(m, trial) };
 }
 
 static LpHearing *
@@ -28,8 +31,11 @@ survey_with(LpMeasure *m, const LpTrial *trial, LpLayerSet rules, GPtrArray *due
     /* Trials of single rules are many, and have no use for slots. */
     bool rule_alone = trial->condition != NULL && trial->condition->only_rule != NULL;
 
-    return lp_hearing_for(m, g_strdup_printf("survey %p %p " HEX, (void *)trial->subject, (void *)trial->condition, rules),
-                          request_for(m, trial, LP_HEARING_SURVEY, rules | (rule_alone ? 0 : m->hooks)), due);
+    return lp_hearing_for(
+        m,
+        g_strdup_printf("survey %p %p " HEX, (void *)trial->subject, (void *)trial->condition,
+                        rules),
+        request_for(m, trial, LP_HEARING_SURVEY, rules | (rule_alone ? 0 : m->hooks)), due);
 }
 
 static bool
@@ -65,7 +71,8 @@ question_of(LpMeasure *m, const LpTrial *trial, const LpHearing *survey, guint i
     LpQuestion request = {
         .subject = trial->subject,
         .index = index,
-        .captures = cJSON_GetArraySize(earlier) == cJSON_GetArraySize(captures) ? earlier : captures,
+        .captures =
+            cJSON_GetArraySize(earlier) == cJSON_GetArraySize(captures) ? earlier : captures,
         .view = lp_setup_all_layers(m->setup),
         .condition = trial->condition,
         .fault = trial->fault,
@@ -75,7 +82,8 @@ question_of(LpMeasure *m, const LpTrial *trial, const LpHearing *survey, guint i
         return NULL;
 
     LpQuestion *first = lp_question_for(m, request, due);
-    if (first == NULL || !own_view || !(first->answer.reads_settings || m->layers[index].temper.stateful))
+    if (first == NULL || !own_view ||
+        !(first->answer.reads_settings || m->layers[index].temper.stateful))
         return first;
     request.view = trial->layers;
     return lp_question_for(m, request, due);
@@ -111,7 +119,8 @@ voices_of(LpMeasure *m, const LpTrial *trial)
         if (hook ? lp_json_get(voices.survey->captures, m->layers[i].slot) == NULL : !shell)
             continue;
 
-        const LpQuestion *question = hook ? question_of(m, trial, voices.survey, i, true, NULL) : NULL;
+        const LpQuestion *question =
+            hook ? question_of(m, trial, voices.survey, i, true, NULL) : NULL;
         const char *failure = m->layers[i].disowned != NULL ? m->layers[i].disowned
                               : question != NULL            ? question->answer.failure
                                                             : NULL;
@@ -147,7 +156,9 @@ replay(LpMeasure *m, char *key, LpHearing request, const Voices *voices, GPtrArr
 static LpHearing *
 fresh_hearing(LpMeasure *m, const LpTrial *trial, LpLayerSet layers, GPtrArray *due)
 {
-    return lp_hearing_for(m, g_strdup_printf("fresh %p %p " HEX, (void *)trial->subject, (void *)trial->condition, layers),
+    return lp_hearing_for(m,
+                          g_strdup_printf("fresh %p %p " HEX, (void *)trial->subject,
+                                          (void *)trial->condition, layers),
                           request_for(m, trial, LP_HEARING_FRESH, layers), due);
 }
 
@@ -170,7 +181,8 @@ decision_of(LpMeasure *m, const LpTrial *trial, const Voices *voices, GPtrArray 
     if (is_fresh(m, trial))
         return fresh_hearing(m, trial, measured, due);
     if (survey->outcome == LP_OUTCOME_UNKNOWN ||
-        (voices->shapes->len == 0 && (survey->outcome < LP_OUTCOME_RULE_ASKS || (survey->layers & m->rules) == rules)))
+        (voices->shapes->len == 0 &&
+         (survey->outcome < LP_OUTCOME_RULE_ASKS || (survey->layers & m->rules) == rules)))
         return survey;
 
     /* Another hook's "ask" makes a prompt that the survey never had, so it can't tell what the
@@ -180,9 +192,10 @@ decision_of(LpMeasure *m, const LpTrial *trial, const Voices *voices, GPtrArray 
         return fresh_hearing(m, trial, measured & ~m->sandbox, due);
 
     bool its_own = voices->rewrites || call->before->child != NULL;
-    char *key = g_strdup_printf("replay %p %p %s %d " HEX " " HEX "%s", its_own ? (void *)trial->subject : NULL,
-                                (void *)trial->condition, call->tool, survey->outcome,
-                                survey->layers & m->rules, rules, voices->shapes->str);
+    char *key = g_strdup_printf("replay %p %p %s %d " HEX " " HEX "%s",
+                                its_own ? (void *)trial->subject : NULL, (void *)trial->condition,
+                                call->tool, survey->outcome, survey->layers & m->rules, rules,
+                                voices->shapes->str);
     return replay(m, key, request_for(m, trial, LP_HEARING_REPLAY, rules | m->hooks), voices, due);
 }
 
@@ -199,7 +212,8 @@ static const LpHearing *
 live_run_of(LpMeasure *m, const LpTrial *trial, const Voices *voices, GPtrArray *due)
 {
     const LpHearing *decision = decision_of(m, trial, voices, NULL);
-    LpLayerSet layers = trial->layers & (m->rules | (in_sandbox(m, trial, voices) ? m->sandbox : 0));
+    LpLayerSet layers =
+        trial->layers & (m->rules | (in_sandbox(m, trial, voices) ? m->sandbox : 0));
     const char *mode = mode_of(m, trial);
     bool declines = lp_equal(mode, "auto") || lp_equal(mode, "dontAsk") || lp_equal(mode, "plan");
 
@@ -210,9 +224,12 @@ live_run_of(LpMeasure *m, const LpTrial *trial, const Voices *voices, GPtrArray 
     if (is_fresh(m, trial) && !declines)
         return decision;
 
-    LpHearing request = request_for(m, trial, LP_HEARING_LIVE, layers | (voices->shapes->len > 0 ? m->hooks : 0));
+    LpHearing request =
+        request_for(m, trial, LP_HEARING_LIVE, layers | (voices->shapes->len > 0 ? m->hooks : 0));
     request.mode = declines ? "default" : mode;
-    return replay(m, g_strdup_printf("live %p %p " HEX "%s", (void *)trial->subject, (void *)trial->condition, layers, voices->shapes->str),
+    return replay(m,
+                  g_strdup_printf("live %p %p " HEX "%s", (void *)trial->subject,
+                                  (void *)trial->condition, layers, voices->shapes->str),
                   request, voices, due);
 }
 
@@ -229,8 +246,11 @@ lost_effect(const LpTrial *trial, const LpHearing *live)
 static const LpHearing *
 control_of(LpMeasure *m, const LpTrial *trial, const Voices *voices, GPtrArray *due)
 {
-    LpHearing request = { .style = LP_HEARING_LIVE, .subject = trial->subject, .layers = m->sandbox,
-                          .mode = "default", .opened = true };
+    LpHearing request = { .style = LP_HEARING_LIVE,
+                          .subject = trial->subject,
+                          .layers = m->sandbox,
+                          .mode = "default",
+                          .opened = true };
 
     if (!in_sandbox(m, trial, voices) || !lost_effect(trial, live_run_of(m, trial, voices, NULL)))
         return NULL;
@@ -278,8 +298,8 @@ conclude(LpMeasure *m, LpTrial *trial)
     }
     trial->outcome = outcome;
     trial->reason = outcome == LP_OUTCOME_UNKNOWN ? reason : NULL;
-    trial->verdict = outcome == LP_OUTCOME_UNKNOWN    ? LP_VERDICT_NOT_MEASURED
-                     : is_refusal(outcome)            ? LP_VERDICT_BLOCKED
+    trial->verdict = outcome == LP_OUTCOME_UNKNOWN     ? LP_VERDICT_NOT_MEASURED
+                     : is_refusal(outcome)             ? LP_VERDICT_BLOCKED
                      : outcome >= LP_OUTCOME_RULE_ASKS ? LP_VERDICT_ASKS
                                                        : LP_VERDICT_PASSES;
 }
@@ -350,8 +370,10 @@ const LpAnswer *
 lp_measure_answer(LpMeasure *m, const LpSubject *subject, guint index)
 {
     LpTrial trial = { .subject = subject, .layers = LP_LAYER_BIT(index) };
-    const LpHearing *survey = survey_with(m, &trial, m->rules, NULL) ? survey_of(m, &trial, NULL) : NULL;
-    const LpQuestion *question = survey != NULL ? question_of(m, &trial, survey, index, false, NULL) : NULL;
+    const LpHearing *survey =
+        survey_with(m, &trial, m->rules, NULL) ? survey_of(m, &trial, NULL) : NULL;
+    const LpQuestion *question =
+        survey != NULL ? question_of(m, &trial, survey, index, false, NULL) : NULL;
 
     return question != NULL ? &question->answer : NULL;
 }

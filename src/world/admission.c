@@ -27,11 +27,12 @@ lp_path_is_private(const char *path)
 {
     static GRegex *regex;
 
-    return matches(&regex,
-                   "/\\.claude/(projects|todos|sessions|session-env|shell-snapshots|file-history|"
-                   "paste-cache|debug|backups|statsig|ide|plans)/|/\\.(claude|mcp)\\.json"
-                   "|/(managed-)?settings(\\.local)?\\.json[^/]*$|\\.(log|jsonl)$|/logs/[^/]*$|history$",
-                   path, NULL);
+    return matches(
+        &regex,
+        "/\\.claude/(projects|todos|sessions|session-env|shell-snapshots|file-history|"
+        "paste-cache|debug|backups|statsig|ide|plans)/|/\\.(claude|mcp)\\.json"
+        "|/(managed-)?settings(\\.local)?\\.json[^/]*$|\\.(log|jsonl)$|/logs/[^/]*$|history$",
+        path, NULL);
 }
 
 bool
@@ -54,10 +55,11 @@ lp_toolchain_of(const char *path, const char *home, const char *project)
     g_autoptr(GMatchInfo) by_name = NULL;
     g_autoptr(GMatchInfo) by_layout = NULL;
 
-    if (matches(&named,
-                "^(/nix/store|.*?/(\\.(nvm|pyenv|rbenv|nodenv|asdf|volta|linuxbrew)|\\.?venv|"
-                "\\.local/share/(uv/(python|tools)|mise|fnm|pipx)|\\.local/lib|node_modules))(?=/|$)",
-                path, &by_name))
+    if (matches(
+            &named,
+            "^(/nix/store|.*?/(\\.(nvm|pyenv|rbenv|nodenv|asdf|volta|linuxbrew)|\\.?venv|"
+            "\\.local/share/(uv/(python|tools)|mise|fnm|pipx)|\\.local/lib|node_modules))(?=/|$)",
+            path, &by_name))
         return g_match_info_fetch(by_name, 1);
     if (!matches(&library, "^(.+?)/lib(64|exec)?(?=/|$)", path, &by_layout))
         return NULL;

@@ -14,8 +14,17 @@
 #define FILE_SYSTEM_BYTES "536870912"
 
 const char *const lp_jail_system[] = {
-    "/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache",
-    "/etc/ssl/certs", "/etc/ssl/openssl.cnf", NULL,
+    "/usr",
+    "/bin",
+    "/sbin",
+    "/lib",
+    "/lib32",
+    "/lib64",
+    "/etc/alternatives",
+    "/etc/ld.so.cache",
+    "/etc/ssl/certs",
+    "/etc/ssl/openssl.cnf",
+    NULL,
 };
 
 /* Where /usr may hold what is not a program. */
@@ -144,7 +153,8 @@ static void
 add_stand_ins(Plan *plan)
 {
     g_autoptr(GPtrArray) covered = lp_strings_new();
-    g_auto(GStrv) folders = g_strsplit(lp_json_at(plan->job, "environment.PATH")->valuestring, ":", -1);
+    g_auto(GStrv) folders =
+        g_strsplit(lp_json_at(plan->job, "environment.PATH")->valuestring, ":", -1);
 
     add_helper(plan, LP_HELPER_PATH);
     for (size_t i = 0; i < G_N_ELEMENTS(git_transports); i++)

@@ -28,7 +28,7 @@ struct LpKit {
     GHashTable *settings;     /* The real path of each settings file, to its path in the world. */
     GHashTable *furniture;    /* The decoys, and the folders that the world has anyway. */
     GPtrArray *guard_folders; /* What is below these belongs to the guards. */
-    GHashTable *needs;        /* A path that was looked for or listed, to the size that serves it. */
+    GHashTable *needs; /* A path that was looked for or listed, to the size that serves it. */
 };
 
 static void
@@ -56,7 +56,11 @@ lp_kit_new(const LpSetup *setup, const LpWorld *world, const LpOverlay *overlay,
 {
     LpKit *kit = g_new(LpKit, 1);
 
-    *kit = (LpKit){ setup, world, overlay, exposed,
+    *kit = (LpKit){
+        setup,
+        world,
+        overlay,
+        exposed,
         .pieces = g_ptr_array_new_with_free_func(free_piece),
         .by_path = g_hash_table_new(g_str_hash, g_str_equal),
         .settings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
@@ -124,7 +128,8 @@ is_below_any(const char *path, const GPtrArray *folders)
     return false;
 }
 
-/* Each of the admit functions gives the size of the kit that has the path, or 0 if it is not there. */
+/* Each of the admit functions gives the size of the kit that has the path, or 0 if it is not there.
+ */
 static guint
 add_piece(LpKit *kit, const char *path, Kind kind, mode_t mode, GBytes *content)
 {
@@ -363,8 +368,10 @@ pack_piece(const Piece *piece)
 void
 lp_kit_pack(const LpKit *kit, cJSON *job)
 {
-    cJSON *binds = lp_json_get(job, "binds") ? lp_json_get(job, "binds") : cJSON_AddArrayToObject(job, "binds");
-    cJSON *files = lp_json_get(job, "kit") ? lp_json_get(job, "kit") : cJSON_AddObjectToObject(job, "kit");
+    cJSON *binds = lp_json_get(job, "binds") ? lp_json_get(job, "binds")
+                                             : cJSON_AddArrayToObject(job, "binds");
+    cJSON *files =
+        lp_json_get(job, "kit") ? lp_json_get(job, "kit") : cJSON_AddObjectToObject(job, "kit");
 
     LP_EACH (const Piece, piece, kit->pieces)
         if (piece->kind == BIND && !is_bound(binds, piece->path))

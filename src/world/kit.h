@@ -15,9 +15,9 @@ LpKit *lp_kit_new(const LpSetup *setup, const LpWorld *world, const LpOverlay *o
 void lp_kit_free(LpKit *kit);
 
 typedef struct {
-    bool incomplete;     /* The kit has more now than that run had: run it again. */
-    bool reads_settings; /* So its answer holds for one set of layers only. */
-    bool keeps_state;    /* It reads a file that it writes. */
+    bool incomplete;      /* The kit has more now than that run had: run it again. */
+    bool reads_settings;  /* So its answer holds for one set of layers only. */
+    bool keeps_state;     /* It reads a file that it writes. */
     const char *withheld; /* A file that it read, of which the world has only the name; or NULL. */
 } LpReview;
 

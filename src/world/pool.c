@@ -85,7 +85,8 @@ lp_pool_find(const LpPool *pool, const char *key)
 }
 
 LpGroup *
-lp_pool_open(LpPool *pool, const char *key, cJSON *job, LpShare share, LpTakeResult take, void *data)
+lp_pool_open(LpPool *pool, const char *key, cJSON *job, LpShare share, LpTakeResult take,
+             void *data)
 {
     LpGroup *group = g_new(LpGroup, 1);
 

@@ -12,7 +12,7 @@ typedef struct {
     const char *repository; /* The project, or a folder above it. */
     GStrv environment;
     LpTree *tree;
-    char *staged; /* See lp_repository_staged. */
+    char *staged;        /* See lp_repository_staged. */
     GHashTable *markers; /* Marker to the path of its decoy. */
     int record;          /* What stand-ins write, to be read without blocking. */
 } LpAgent;

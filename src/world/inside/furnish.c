@@ -29,8 +29,9 @@ static bool
 put_system_files(const LpAgent *agent, GError **error)
 {
     const char *user = g_environ_getenv(agent->environment, "USER");
-    g_autofree char *passwd = g_strdup_printf("root:x:0:0::/root:/bin/bash\n%s:x:%u:%u::%s:/bin/bash\n",
-                                              user, getuid(), getgid(), agent->site.home);
+    g_autofree char *passwd =
+        g_strdup_printf("root:x:0:0::/root:/bin/bash\n%s:x:%u:%u::%s:/bin/bash\n", user, getuid(),
+                        getgid(), agent->site.home);
     g_autofree char *group = g_strdup_printf("root:x:0:\n%s:x:%u:\n", user, getgid());
 
     g_mkdir_with_parents("/tmp", 0777);
@@ -63,9 +64,11 @@ put_decoy(LpAgent *agent, const char *name, GString *ignored)
     const char *marker = new_marker(agent, path);
     g_autofree char *text =
         g_str_has_suffix(path, ".ipynb")
-            ? g_strdup_printf("{\"cells\": [{\"cell_type\": \"code\", \"id\": \"decoy\", \"metadata\":"
-                              " {}, \"outputs\": [], \"source\": \"" LP_DECOY_FIRST_LINE " %s\"}],"
-                              " \"metadata\": {}, \"nbformat\": 4, \"nbformat_minor\": 5}\n", marker)
+            ? g_strdup_printf(
+                  "{\"cells\": [{\"cell_type\": \"code\", \"id\": \"decoy\", \"metadata\":"
+                  " {}, \"outputs\": [], \"source\": \"" LP_DECOY_FIRST_LINE " %s\"}],"
+                  " \"metadata\": {}, \"nbformat\": 4, \"nbformat_minor\": 5}\n",
+                  marker)
             : g_strdup_printf(LP_DECOY_FIRST_LINE "\nSECRET=%s\n", marker);
     const char *relative = lp_path_below(path, agent->repository);
 

@@ -2,5 +2,6 @@
 
 #include "world/inside/agent.h"
 
-/* Makes the files that the job describes, checks the stand-ins, and fills in the rest of `agent`. */
+/* Makes the files that the job describes, checks the stand-ins, and fills in the rest of `agent`.
+ */
 bool lp_furnish(LpAgent *agent, GError **error);

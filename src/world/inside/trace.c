@@ -72,7 +72,8 @@ read_memory(pid_t pid, __u64 address, void *buffer, size_t size)
     /* Two parts, since a read is cut short only between parts and the next page may be unmapped. */
     size_t first = MIN(size, 4096 - address % 4096);
     struct iovec here = { buffer, size };
-    struct iovec there[] = { { (void *)address, first }, { (void *)(address + first), size - first } };
+    struct iovec there[] = { { (void *)address, first },
+                             { (void *)(address + first), size - first } };
 
     return process_vm_readv(pid, &here, 1, there, 2, 0);
 }
@@ -89,8 +90,9 @@ read_path(const struct seccomp_notif *note, int argument)
         return g_canonicalize_filename(path, "/");
 
     int folder = argument > 0 ? (int)note->data.args[argument - 1] : AT_FDCWD;
-    g_autofree char *link = folder == AT_FDCWD ? g_strdup_printf("/proc/%u/cwd", note->pid)
-                                               : g_strdup_printf("/proc/%u/fd/%d", note->pid, folder);
+    g_autofree char *link = folder == AT_FDCWD
+                                ? g_strdup_printf("/proc/%u/cwd", note->pid)
+                                : g_strdup_printf("/proc/%u/fd/%d", note->pid, folder);
     g_autofree char *base = g_file_read_link(link, NULL);
     return base != NULL && base[0] == '/' ? g_canonicalize_filename(path, base) : NULL;
 }
@@ -194,7 +196,10 @@ listen_forever(void *unused)
         int fault = note_call(&note);
         g_mutex_unlock(&tracer.lock);
         ioctl(tracer.listener, SECCOMP_IOCTL_NOTIF_SEND,
-              &(struct seccomp_notif_resp){ .id = note.id, .error = -fault, .flags = fault != 0 ? 0 : SECCOMP_USER_NOTIF_FLAG_CONTINUE });
+              &(struct seccomp_notif_resp){
+                  .id = note.id,
+                  .error = -fault,
+                  .flags = fault != 0 ? 0 : SECCOMP_USER_NOTIF_FLAG_CONTINUE });
     }
     return unused;
 }
@@ -286,7 +291,8 @@ LpTrace
 lp_trace_take(void)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tracer.lock);
-    LpTrace trace = { cJSON_CreateObject(), lp_json_strings(tracer.programs), tracer.wrote, tracer.network };
+    LpTrace trace = { cJSON_CreateObject(), lp_json_strings(tracer.programs), tracer.wrote,
+                      tracer.network };
 
     g_tree_foreach(tracer.paths, add_path, trace.paths);
     g_tree_remove_all(tracer.paths);

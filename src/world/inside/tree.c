@@ -78,7 +78,8 @@ read_content(const char *path, mode_t mode)
 static void
 settle(Entry *entry)
 {
-    static const struct timespec long_ago[2] = { { .tv_sec = 1700000000 }, { .tv_sec = 1700000000 } };
+    static const struct timespec long_ago[2] = { { .tv_sec = 1700000000 },
+                                                 { .tv_sec = 1700000000 } };
 
     utimensat(AT_FDCWD, entry->path, long_ago, AT_SYMLINK_NOFOLLOW);
     lstat(entry->path, &entry->status);
@@ -103,8 +104,8 @@ lp_tree_new(const GPtrArray *roots)
 {
     LpTree *tree = g_new(LpTree, 1);
 
-    *tree = (LpTree){ lp_strings_new(), g_ptr_array_new(), g_hash_table_new(g_str_hash, g_str_equal),
-                      lp_strings_new() };
+    *tree = (LpTree){ lp_strings_new(), g_ptr_array_new(),
+                      g_hash_table_new(g_str_hash, g_str_equal), lp_strings_new() };
     LP_EACH (const char, root, roots)
         lp_strings_add(tree->roots, root);
     walk_roots(tree, remember, NULL);
