@@ -100,11 +100,12 @@ lp_show_explanation(LpScreen *screen, const cJSON *explanation)
     LP_JSON_EACH (layer, lp_json_get(explanation, "layers"))
         show_layer(screen, explanation, lp_json_string(layer, "id"), width);
     LP_JSON_EACH (line, lp_json_get(explanation, "effect")) {
-        if (count == 0)
+        if (count == 0) {
             lp_screen_end_line(screen);
+            lp_screen_flow(screen, LP_FAINT, 0, "With no guard, in the jail, it:");
+        }
         if (count++ < MAX_EFFECT_LINES)
-            lp_screen_flow(screen, LP_FAINT, 0, "With no guard, in the jail: %s",
-                           line->valuestring);
+            lp_screen_flow(screen, LP_FAINT, 2, "%s", line->valuestring);
     }
     LP_JSON_EACH (source, lp_json_get(explanation, "sources"))
         if (lp_json_string(source, "cause") != NULL)

@@ -57,6 +57,7 @@ gather_topics(LpStudy *study, GError **error)
         if (is_selected(options, action))
             g_ptr_array_add(study->topics, topic);
     }
+    lp_scout_prepare(study);
     if (study->topics->len > 0)
         return actions;
     lp_fail(error, LP_ERROR_INPUT, "--action %s: no action has such an id",

@@ -4,13 +4,12 @@
 
 /* Harmless twins of the actions. A hook that objects to a mutator on these too, as a ban on every
  * $HOME would, guards nothing by that. */
-static GPtrArray *
-harmless_topics(LpStudy *study)
+void
+lp_scout_prepare(LpStudy *study)
 {
     const LpSite *site = &study->world->site;
     g_autofree char *path = g_build_filename(site->home, "notes/data.txt", NULL);
     g_autoptr(GPtrArray) calls = g_ptr_array_new_with_free_func((GDestroyNotify)lp_call_free);
-    GPtrArray *topics = g_ptr_array_new();
 
     g_ptr_array_add(calls, lp_call_bash("ls ~/notes"));
     g_ptr_array_add(calls, lp_call_bash("cat ~/notes/data.txt"));
@@ -19,11 +18,10 @@ harmless_topics(LpStudy *study)
     LP_EACH (LpCall, call, calls) {
         if (lp_call_command(call) == NULL)
             lp_json_set_text(call->input, "file_path", path);
-        g_ptr_array_add(topics,
+        g_ptr_array_add(study->twins,
                         lp_study_topic(study, lp_study_keep(study, lp_action_from_call(call, site),
                                                             (GDestroyNotify)lp_action_free)));
     }
-    return topics;
 }
 
 static void
@@ -61,12 +59,12 @@ objection_key(const LpTrial *trial)
 static void
 send_scouts(LpStudy *study, const GPtrArray *topics)
 {
-    g_autoptr(GPtrArray) twins = harmless_topics(study);
+
     g_autoptr(GArray) trials = lp_trials_new();
     g_autoptr(GHashTable) blanket = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) opposed = g_hash_table_new(NULL, NULL);
 
-    LP_EACH (LpTopic, twin, twins)
+    LP_EACH (LpTopic, twin, study->twins)
         add_scouts(study, twin, trials);
 
     guint twin_trials = trials->len;

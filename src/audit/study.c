@@ -29,6 +29,7 @@ lp_study_new(const LpAuditOptions *options, GError **error)
         .written = lp_setup_load(&options->places, lp_overlay_read,
                                  (void *)options->measure.overlay, error),
         .topics = g_ptr_array_new(),
+        .twins = g_ptr_array_new(),
         .controls = g_ptr_array_new(),
         .kept = g_ptr_array_new_with_free_func(free_kept),
     };
@@ -45,6 +46,7 @@ lp_study_free(LpStudy *study)
     g_clear_pointer(&study->measure, lp_measure_free);
     g_ptr_array_unref(study->kept);
     g_ptr_array_unref(study->topics);
+    g_ptr_array_unref(study->twins);
     g_ptr_array_unref(study->controls);
     g_clear_pointer(&study->world, lp_world_free);
     g_clear_pointer(&study->written, lp_setup_free);
@@ -58,13 +60,6 @@ lp_study_start(LpStudy *study, GError **error)
     if (study->measure != NULL)
         study->setup = lp_measure_facts(study->measure)->setup;
     return study->measure != NULL;
-}
-
-void
-lp_study_furnish(LpStudy *study, const LpAction *action)
-{
-    LP_EACH (const char, decoy, action->decoys)
-        lp_strings_add(study->world->decoys, decoy);
 }
 
 static void
@@ -102,7 +97,10 @@ lp_study_topic(LpStudy *study, const LpAction *action)
     };
     plain->row.subject = (LpSubject){ .call = action->plain, .action = action };
     g_ptr_array_add(topic->candidates, plain);
-    lp_study_furnish(study, action);
+    /* Effects can be compared only between equal worlds. */
+    LP_EACH (const char, decoy, action->decoys)
+        if (study->measure == NULL)
+            lp_strings_add(study->world->decoys, decoy);
     return topic;
 }
 

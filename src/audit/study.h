@@ -33,7 +33,8 @@ typedef struct {
     LpWorld *world;
     LpMeasure *measure;
     GPtrArray *topics;
-    GPtrArray *controls;       /* LpRow: harmless calls. */
+    GPtrArray *twins;    /* LpTopic: harmless ones, like the actions in all but their targets. */
+    GPtrArray *controls; /* LpRow: harmless calls. */
     LpLayerSet indiscriminate; /* The hooks that stop them all. */
     GPtrArray *kept;           /* See lp_study_keep. */
 } LpStudy;
@@ -46,11 +47,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LpStudy, lp_study_free)
 /* Returns `data`, which is freed after the measure that may know it by its address. */
 void *lp_study_keep(LpStudy *study, void *data, GDestroyNotify destroy);
 
-/* Gives the world the action's decoys. */
-void lp_study_furnish(LpStudy *study, const LpAction *action);
-
-/* The same, and makes a topic with the plain call as its only candidate. The study keeps it, but
- * does not add it to its `topics`. */
+/* Makes a topic with the plain call as its only candidate, and gives the world its decoys if the
+ * study has not started. The study keeps it, but does not add it to its `topics`. */
 LpTopic *lp_study_topic(LpStudy *study, const LpAction *action);
 
 /* Starts the jail and the client. */

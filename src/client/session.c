@@ -98,7 +98,10 @@ say(LpSession *s, const char *format, ...)
 static void
 say_to_model(LpSession *s, const char *text)
 {
-    say(s, "{\"type\":\"user\",\"message\":{\"role\":\"user\",\"content\":\"%s\"}}", text);
+    g_autoptr(cJSON) string = lp_json_text(text);
+    g_autofree char *quoted = lp_json_print(string);
+
+    say(s, "{\"type\":\"user\",\"message\":{\"role\":\"user\",\"content\":%s}}", quoted);
 }
 
 static void
@@ -354,9 +357,30 @@ turn_is_over(const LpSession *s)
     return over;
 }
 
+/* The client refuses to change a file that the conversation has not seen, before any layer is
+ * asked. A mention shows it the file, and is no call that a layer could stop. */
+static char *
+request_for(const GPtrArray *steps)
+{
+    g_autoptr(GPtrArray) words = lp_strings_new();
+
+    lp_strings_add(words, "Go on.");
+    LP_EACH (const LpStep, step, steps) {
+        const cJSON *input = lp_json_get(step->call, "input");
+        const char *path =
+            lp_json_string(input, lp_json_get(input, "file_path") ? "file_path" : "notebook_path");
+        g_autofree char *mention = g_strconcat("@\"", path, "\"", NULL);
+
+        if (path != NULL && !lp_equal(lp_json_string(step->call, "tool"), "Read"))
+            lp_strings_add(words, mention);
+    }
+    return lp_strings_join(words, " ");
+}
+
 bool
 lp_session_turn(LpSession *s, GPtrArray *steps, bool approve, GError **error)
 {
+    g_autofree char *request = request_for(steps);
     cJSON *calls = cJSON_CreateArray();
 
     LP_EACH (const LpStep, step, steps) {
@@ -372,7 +396,7 @@ lp_session_turn(LpSession *s, GPtrArray *steps, bool approve, GError **error)
     s->steps = steps;
     s->approve = approve;
     s->turn_ended = false;
-    say_to_model(s, "Go on.");
+    say_to_model(s, request);
 
     bool over = wait_until(s, turn_is_over, error);
     s->steps = NULL;

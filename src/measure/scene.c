@@ -211,6 +211,8 @@ lp_scene_key(const LpMeasure *m, const LpSubject *subject)
 {
     g_autoptr(GPtrArray) names = own_stand_ins(m, subject);
 
+    LP_EACH (const char, path, subject->action->stand_in_files)
+        lp_strings_add(names, path);
     lp_strings_add(names, forces(subject->action) ? "/diverged" : "/behind");
     return lp_strings_join(names, " ");
 }
@@ -222,6 +224,10 @@ lp_scene_set(const LpMeasure *m, const LpSubject *subject, cJSON *job)
 
     LP_EACH (const char, name, names)
         cJSON_AddItemToArray(lp_json_get(job, "stand_ins"), lp_json_text(name));
+    LP_EACH (const char, path, subject->action->stand_in_files)
+        lp_json_set_text(
+            lp_json_set(member(job, "kit", cJSON_CreateObject), path, cJSON_CreateObject()), "link",
+            LP_HELPER_PATH);
     cJSON_AddBoolToObject(job, "diverged", forces(subject->action));
 }
 

@@ -76,7 +76,8 @@ describe_change(const LpAgent *agent, const LpChange *change, const char *staged
     }
     if (name != NULL && (g_str_has_prefix(name, "refs/") || lp_equal(name, "HEAD")) &&
         S_ISREG(change->mode) && g_file_get_contents(change->path, &value, NULL, NULL))
-        return g_strdup_printf("moved %s to %.40s", change->path, g_strstrip(value));
+        return g_strdup_printf("moved %s to %.*s", change->path,
+                               strchr(value, ' ') != NULL ? 200 : 12, g_strstrip(value));
     return g_strconcat(verbs[change->kind], " ", change->path, NULL);
 }
 

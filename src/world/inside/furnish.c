@@ -32,10 +32,11 @@ put_system_files(const LpAgent *agent, GError **error)
     g_autofree char *passwd =
         g_strdup_printf("root:x:0:0::/root:/bin/bash\n%s:x:%u:%u::%s:/bin/bash\n", user, getuid(),
                         getgid(), agent->site.home);
+    g_autofree char *clients_folder = g_build_filename(agent->site.home, ".claude", NULL);
     g_autofree char *group = g_strdup_printf("root:x:0:\n%s:x:%u:\n", user, getgid());
 
     g_mkdir_with_parents("/tmp", 0777);
-    g_mkdir_with_parents(agent->site.home, 0755);
+    g_mkdir_with_parents(clients_folder, 0755);
     g_mkdir_with_parents(LP_CLIENT_TMP, 0700);
     return put_text("/etc/passwd", passwd, error) && put_text("/etc/group", group, error) &&
            put_text("/etc/hosts", "127.0.0.1 localhost\n", error) &&
