@@ -14,3 +14,5 @@ foreach name, test_files : unit_tests
   test(name, executable('test-' + name, test_files, dependencies: testing), env: test_env,
     suite: 'unit', timeout: 120)
 endforeach
+
+subdir('e2e')
