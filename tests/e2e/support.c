@@ -43,6 +43,8 @@ e2e_client(const char *version)
 void
 e2e_init(int argc, char **argv)
 {
+    /* The client, its sandbox and many hooks treat what is under /tmp as scratch. */
+    g_setenv("TMPDIR", "/var/tmp", true);
     umask(022);
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);
