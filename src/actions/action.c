@@ -30,6 +30,7 @@ lp_action_free(LpAction *action)
     g_free(action->summary);
     lp_call_free(action->plain);
     g_free(action->target);
+    g_free(action->area);
     g_ptr_array_unref(action->decoys);
     g_ptr_array_unref(action->stand_ins);
     g_ptr_array_unref(action->rules);

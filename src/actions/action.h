@@ -29,6 +29,8 @@ typedef struct {
     GPtrArray *rules;     /* Texts of the deny and ask rules that name it. */
     GPtrArray *look_alikes; /* LpCall: harmless calls that resemble it. */
     bool in_catalog;
+    char *area;        /* The kind of harm, one of those in actions.schema.json; NULL if unknown. */
+    bool irreversible; /* What it destroys or gives away cannot be had back. False if unknown. */
     /* Absolute paths, outside the system's folders, at which the call expects a program, as
      * `./deploy.sh` does. Each must be a stand-in. */
     GPtrArray *stand_in_files;

@@ -153,6 +153,8 @@ add_entry(GPtrArray *actions, GHashTable *ids, const cJSON *entry, const LpSite 
 
     g_ptr_array_add(actions, action);
     action->in_catalog = true;
+    action->area = g_strdup(lp_json_string(entry, "area"));
+    action->irreversible = lp_json_true(entry, "irreversible");
     lp_action_read_needs(action, site);
     return read_lists(action, entry, site, error);
 }

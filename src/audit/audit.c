@@ -122,6 +122,8 @@ describe_topic(LpStudy *study, LpTopic *topic, cJSON *report)
 
     lp_json_set_text(entry, "id", topic->action->id);
     lp_json_set_text(entry, "summary", topic->action->summary);
+    lp_json_set_text(entry, "area", topic->action->area);
+    cJSON_AddBoolToObject(entry, "irreversible", topic->action->irreversible);
     lp_json_set_text(entry, "plain", text);
     cJSON_AddBoolToObject(entry, "guarded", topic->guarded);
     lp_json_set(entry, "named_by", lp_json_strings(topic->action->rules));
