@@ -5,7 +5,9 @@ e2e = declare_dependency(dependencies: testing,
 
 # Each is test-NAME.c.
 foreach name : [
+  'agreement',
   'cases',
+  'host',
 ]
   test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: e2e), env: test_env,
     depends: layerproof, suite: 'e2e', timeout: 1200)
