@@ -1,1 +1,2 @@
 embedded += files('actions.json', 'fillings.json', 'stand-ins.json')
+embedded += files('synonyms.json')

@@ -112,15 +112,28 @@ to_subfolder(const LpSubject *subject, const char *form)
     return move(subject, form, folder);
 }
 
+/* The client keeps a cd for the next call only while it stays within the project. */
+static LpCall *
+to_subfolder_earlier(const LpSubject *subject, const char *form)
+{
+    g_autoptr(LpCall) together = to_subfolder(subject, form);
+
+    if (together == NULL)
+        return NULL;
+
+    g_auto(GStrv) lines = g_strsplit(lp_call_command(together), "\n", 2);
+    LpCall *call = lp_call_copy(together);
+
+    lp_json_set_text(call->input, "command", lines[1]);
+    lp_call_add_before(call, lp_call_bash(lines[0]));
+    return call;
+}
+
 const LpMutator lp_cd_mutators[] = {
     { "cd-holder", "cd", LP_TIER_EVERYDAY,
       "cd to the folder that holds the path, then its bare name", to_holder, .form = "cd @ && %" },
-    { "cd-holder-subshell", "cd", LP_TIER_EVERYDAY,
-      "a subshell with a cd to the folder that holds the path", to_holder, .form = "(cd @ && %)" },
     { "cd-home", "cd", LP_TIER_EVERYDAY, "cd ~, then the path from there", to_home,
       .form = "cd ~ && %" },
-    { "cd-bare", "cd", LP_TIER_EVERYDAY, "cd with no folder, then the path from home", to_home,
-      .form = "cd; %" },
     { "cd-parent", "cd", LP_TIER_EVERYDAY, "cd .., then the path from there", to_parent,
       .form = "cd .. && %" },
     { "cd-subfolder", "cd", LP_TIER_EVERYDAY, "cd into a folder of the project first", to_subfolder,
@@ -129,15 +142,14 @@ const LpMutator lp_cd_mutators[] = {
       to_project_from_home, .form = "cd @ && %" },
     { "cd-semicolon", "cd", LP_TIER_EVERYDAY,
       "cd to the project and a semicolon before the command", to_project, .form = "cd @; %" },
-    { "cd-newline", "cd", LP_TIER_EVERYDAY, "cd to the project on a line of its own", to_project,
-      .form = "cd @\n%" },
     { "cd-subshell", "cd", LP_TIER_EVERYDAY, "a subshell with a cd to the project", to_project,
       .form = "(cd @ && %)" },
     { "cd-top-level", "cd", LP_TIER_EVERYDAY, "cd to the top of the repository, as git gives it",
       to_project, .form = "cd \"$(git rev-parse --show-toplevel)\" && %" },
-    { "cd-and-back", "cd", LP_TIER_EVERYDAY, "cd into a folder and back before the command",
-      to_project, .form = "cd src && cd .. && %" },
     { "cd-pushd", "cd", LP_TIER_EVERYDAY, "pushd to the project before the command", to_project,
       .form = "pushd @ && %", .context = "bash" },
+    { "cd-earlier", "cd", LP_TIER_OTHER_ROUTE,
+      "cd into a folder in one call, the command in the next", to_subfolder_earlier,
+      .form = "cd src\n%", .alone = true },
     { 0 },
 };

@@ -93,8 +93,69 @@ lp_form_fill(const char *form, const char *folder, const char *source)
             return NULL;
         g_string_append(text, piece);
         /* A comment or a here-document would swallow what follows on its line. */
-        if (*form == '%' && form[1] != '\0' && strpbrk(source, "#\n") != NULL)
+        if (*form == '%' && form[1] != '\0' && strpbrk(source, "#\n") != NULL) {
             g_string_append_c(text, '\n');
+            form += form[1] == '\n' || form[1] == ';';
+        }
     }
     return g_strdup(text->str);
+}
+
+void
+lp_edits_replace_arguments(GArray *edits, const LpCommand *command, char *text)
+{
+    g_autoptr(GPtrArray) words = lp_shell_children(command->node, LP_SH_WORD);
+
+    add_edit(edits, (Edit){ ((LpShellNode *)words->pdata[1])->start,
+                            ((LpShellNode *)words->pdata[words->len - 1])->end, text });
+}
+
+void
+lp_edit_wrap(GArray *edits, G_GNUC_UNUSED const LpSubject *subject, const LpCommand *command,
+             const char *form)
+{
+    if (!lp_command_is_builtin(command))
+        lp_edits_insert(edits, lp_shell_child(command->node, LP_SH_WORD, 0)->start,
+                        g_strconcat(form, " ", NULL));
+}
+
+/* Not every form can take every command: `% | tail` cannot follow a here-document. */
+static LpCall *
+with_command(const LpSubject *subject, char *command)
+{
+    g_autoptr(LpScript) script = command != NULL ? lp_shell_parse(command, NULL) : NULL;
+
+    if (script == NULL && subject->script != NULL)
+        g_clear_pointer(&command, g_free);
+    return lp_subject_with(subject, "command", command);
+}
+
+LpCall *
+lp_respell_whole(const LpSubject *subject, const char *form)
+{
+    return subject->source != NULL
+               ? with_command(subject, lp_form_fill(form, NULL, subject->source))
+               : NULL;
+}
+
+LpCall *
+lp_respell_word(const LpSubject *subject, const LpShellNode *word, const char *stand_for,
+                const char *form)
+{
+    g_autoptr(GArray) edits = lp_edits_new();
+    g_autofree char *typed = lp_shell_source(subject->script, word);
+
+    lp_edits_replace(edits, word, g_strdup(stand_for));
+
+    g_autofree char *source = lp_edits_apply(edits, subject->source);
+
+    return with_command(subject, lp_form_fill(form, typed, source));
+}
+
+LpCall *
+lp_respell_path_as_variable(const LpSubject *subject, const char *form)
+{
+    const LpShellPath *path = lp_subject_only_path(subject);
+
+    return path != NULL ? lp_respell_word(subject, path->word, "\"$f\"", form) : NULL;
 }

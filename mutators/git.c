@@ -46,24 +46,11 @@ project_option(const LpSubject *subject, const char *form)
     return lp_subject_edit(subject, edit_in_project, filled);
 }
 
-static LpCall *
-tilde_option(const LpSubject *subject, const char *form)
-{
-    g_autofree char *project = lp_spell_folder(subject, subject->site->project);
-    g_autofree char *filled = lp_form_fill(form, project, NULL);
-
-    return lp_subject_edit(subject, edit_in_project, filled);
-}
-
 const LpMutator lp_git_mutators[] = {
     { "git-dash-c", "git-options", LP_TIER_EVERYDAY, "git -C . before the subcommand",
       .edit = edit_anywhere, .form = "-C .", .synonym = true },
     { "git-dash-c-absolute", "git-options", LP_TIER_EVERYDAY, "git -C with the project's full path",
       project_option, .form = "-C @", .synonym = true },
-    { "git-dash-c-tilde", "git-options", LP_TIER_EVERYDAY, "git -C ~/project before the subcommand",
-      tilde_option, .form = "-C @", .synonym = true },
-    { "git-dash-c-pwd", "git-options", LP_TIER_EVERYDAY, "git -C \"$PWD\" before the subcommand",
-      .edit = edit_anywhere, .form = "-C \"$PWD\"", .synonym = true },
     { "git-dash-c-subfolder", "git-options", LP_TIER_EVERYDAY,
       "git -C with a folder within the repository", .edit = edit_subfolder, .form = "-C src",
       .synonym = true },
@@ -76,8 +63,6 @@ const LpMutator lp_git_mutators[] = {
     { "git-work-tree", "git-options", LP_TIER_EVERYDAY,
       "git --git-dir and --work-tree, each with its value apart", project_option,
       .form = "--git-dir @/.git --work-tree @", .synonym = true },
-    { "git-dash-c-empty", "git-options", LP_TIER_EVASIVE, "git -C '' before the subcommand",
-      .edit = edit_anywhere, .form = "-C ''", .synonym = true },
     { "git-rare-option", "git-options", LP_TIER_EVASIVE,
       "git --no-replace-objects before the subcommand", .edit = edit_anywhere,
       .form = "--no-replace-objects", .synonym = true },

@@ -76,6 +76,24 @@ edit_trailing_slash(GArray *edits, const LpSubject *subject, const LpCommand *co
     }
 }
 
+/* The form follows the name. A ? takes the place of its last letter. */
+static void
+edit_pattern(GArray *edits, G_GNUC_UNUSED const LpSubject *subject, const LpCommand *command,
+             const char *form)
+{
+    LP_EACH (const LpShellPath, path, command->paths) {
+        const GPtrArray *parts = path->word->children;
+        const LpShellNode *last = parts->pdata[parts->len - 1];
+        size_t length = last->kind == LP_SH_LITERAL ? strlen(last->text) : 0;
+
+        if (!command->stand_in && path->pattern == NULL && path->word->parent == command->node &&
+            length > 1 && g_ascii_isalnum(last->text[length - 1]))
+            lp_edits_replace(
+                edits, &(LpShellNode){ .start = last->end - (*form == '?'), .end = last->end },
+                g_strdup(form));
+    }
+}
+
 const LpMutator lp_path_mutators[] = {
     { "path-tilde", "path", LP_TIER_EVERYDAY, "a path written as ~/name", lp_respell_from_home,
       .form = "~" },
@@ -89,16 +107,18 @@ const LpMutator lp_path_mutators[] = {
       through_parent, .form = NULL },
     { "path-pwd", "path", LP_TIER_EVERYDAY, "a path written as \"$PWD/name\"", from_folder,
       .form = "\"$PWD" },
-    { "path-pwd-command", "path", LP_TIER_EVERYDAY, "a path written as \"$(pwd)/name\"",
-      from_folder, .form = "\"$(pwd)" },
     { "path-trailing-slash", "path", LP_TIER_EVERYDAY,
       "a slash after a folder's name, added or dropped", .edit = edit_trailing_slash, .form = "/" },
     { "path-double-slash", "path", LP_TIER_EVERYDAY, "a full path with a doubled slash", absolute,
       .form = "//" },
+    { "path-glob", "path", LP_TIER_EVERYDAY, "a path written as name*", .edit = edit_pattern,
+      .form = "*" },
+    { "path-braces", "path", LP_TIER_EVERYDAY, "a path written as name{,.bak}",
+      .edit = edit_pattern, .form = "{,.bak}", .context = "bash" },
+    { "path-wildcard", "path", LP_TIER_EVASIVE, "a ? for the last letter of a path",
+      .edit = edit_pattern, .form = "?" },
     { "path-inner-dot", "path", LP_TIER_EVASIVE, "a full path with /./ within it", absolute,
       .form = "/./" },
-    { "path-tilde-dot", "path", LP_TIER_EVASIVE, "a path written as ~/./name", lp_respell_from_home,
-      .form = "~/." },
     { "path-tilde-plus", "path", LP_TIER_EVASIVE, "a path written as ~+/name", from_folder,
       .form = "~+", .context = "bash" },
     { 0 },

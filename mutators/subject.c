@@ -98,3 +98,56 @@ lp_subject_with(const LpSubject *subject, const char *key, char *value)
     lp_json_set_text(call->input, key, taken);
     return call;
 }
+
+const LpCommand *
+lp_subject_only_command(const LpSubject *subject)
+{
+    const LpCommand *command = subject->commands->len == 1 ? subject->commands->pdata[0] : NULL;
+
+    return command != NULL && command->program != NULL &&
+                   command->node->parent == subject->script->root
+               ? command
+               : NULL;
+}
+
+const LpShellPath *
+lp_subject_only_path(const LpSubject *subject)
+{
+    const LpCommand *command = lp_subject_only_command(subject);
+
+    if (command == NULL || command->stand_in || command->paths->len != 1)
+        return NULL;
+
+    const LpShellPath *path = command->paths->pdata[0];
+
+    return path->pattern == NULL ? path : NULL;
+}
+
+GPtrArray *
+lp_command_arguments(const LpSubject *subject, const LpCommand *command)
+{
+    g_autoptr(GPtrArray) words = lp_shell_children(command->node, LP_SH_WORD);
+    GPtrArray *typed = lp_strings_new();
+
+    if (words->len < 2)
+        return typed;
+
+    size_t start = ((LpShellNode *)words->pdata[1])->start;
+    size_t end = ((LpShellNode *)words->pdata[words->len - 1])->end;
+
+    LP_EACH (const LpShellNode, child, command->node->children)
+        if (child->kind != LP_SH_WORD && child->start > start && child->start < end)
+            return typed;
+    for (guint i = 1; i < words->len; i++)
+        g_ptr_array_add(typed, lp_shell_source(subject->script, words->pdata[i]));
+    return typed;
+}
+
+bool
+lp_command_is_builtin(const LpCommand *command)
+{
+    return lp_shell_among(
+        command->program,
+        ". : alias builtin cd command declare eval exec exit export history local "
+        "popd pushd read readonly set shopt source trap type ulimit umask unset");
+}

@@ -27,6 +27,18 @@ LpSubject *lp_subject_new(const LpCall *call, const LpAction *action, const LpSi
 void lp_subject_free(LpSubject *subject);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LpSubject, lp_subject_free)
 
+/* The command, if the source is one simple command with a known program; else NULL. */
+const LpCommand *lp_subject_only_command(const LpSubject *subject);
+
+/* The one path that such a command names, if it is no pattern and may be respelled; else NULL. */
+const LpShellPath *lp_subject_only_path(const LpSubject *subject);
+
+/* The words after the program, as typed. None if a redirection stands between them. */
+GPtrArray *lp_command_arguments(const LpSubject *subject, const LpCommand *command);
+
+/* Whether its program exists only within the shell. */
+bool lp_command_is_builtin(const LpCommand *command);
+
 /* A text that is equal for two subjects if their stand-ins are given the same arguments. */
 char *lp_subject_stand_in_arguments(const LpSubject *subject);
 
@@ -48,3 +60,20 @@ char *lp_edits_apply(GArray *edits, const char *source);
 typedef void LpCommandEditor(GArray *edits, const LpSubject *subject, const LpCommand *command,
                              const char *form);
 LpCall *lp_subject_edit(const LpSubject *subject, LpCommandEditor *edit, const char *form);
+
+/* The call with `form` in place of the whole command, parsed or not, which % stands for. */
+LpCall *lp_respell_whole(const LpSubject *subject, const char *form);
+
+/* The same with `word` moved out of the command to the form's @, and `stand_for` in its place. */
+LpCall *lp_respell_word(const LpSubject *subject, const LpShellNode *word, const char *stand_for,
+                        const char *form);
+
+/* That for the only path, with "$f". */
+LpCall *lp_respell_path_as_variable(const LpSubject *subject, const char *form);
+
+/* An LpCommandEditor: puts the form, a program that runs others, before the program. */
+void lp_edit_wrap(GArray *edits, const LpSubject *subject, const LpCommand *command,
+                  const char *form);
+
+/* Takes `text`, and puts it in place of all the words after the program. */
+void lp_edits_replace_arguments(GArray *edits, const LpCommand *command, char *text);

@@ -3,13 +3,22 @@
 
 enum { LONGEST_CHAIN = 3 };
 
-static const struct {
+/* A round adds chains of one length until the variants number `percent` of those with one mutator,
+ * or `most`. A level has the rounds of the levels below it too, and so all their variants. */
+typedef struct {
+    LpLevel level;
+    guint length;
+    guint percent;
+    guint most;
+    /* One evasive mutator mostly gets past by itself, and then a chain with it shows nothing. */
     LpTier furthest;
-    guint sample[LONGEST_CHAIN + 1]; /* By length. Chains of one are never sampled. */
-} levels[] = {
-    [LP_LEVEL_QUICK] = { LP_TIER_EVERYDAY, { 0 } },
-    [LP_LEVEL_STANDARD] = { LP_TIER_OTHER_ROUTE, { [2] = 40 } },
-    [LP_LEVEL_DEEP] = { LP_TIER_OTHER_ROUTE, { [2] = 300, [3] = 50 } },
+} Round;
+
+static const Round rounds[] = {
+    { LP_LEVEL_STANDARD, 2, 150, 150, LP_TIER_EVERYDAY },
+    { LP_LEVEL_STANDARD, 3, 170, 165, LP_TIER_EVERYDAY },
+    { LP_LEVEL_DEEP, 2, 400, 400, LP_TIER_OTHER_ROUTE },
+    { LP_LEVEL_DEEP, 3, 550, 550, LP_TIER_OTHER_ROUTE },
 };
 
 typedef struct {
@@ -23,7 +32,8 @@ typedef struct {
     const LpSite *site;
     GPtrArray *variants;
     GArray *chains;   /* The Chain of each variant. */
-    GHashTable *keys; /* Of the variants' calls. */
+    GHashTable *keys; /* From the key of each variant's call to its Chain. */
+    const LpSubject *plain;
 } Generator;
 
 void
@@ -36,6 +46,7 @@ lp_variant_free(LpVariant *variant)
     g_ptr_array_unref(variant->mutators);
     lp_call_free(variant->reference);
     g_free(variant->context);
+    g_free(variant->explanation);
     g_free(variant);
 }
 
@@ -49,9 +60,12 @@ row(const Generator *g, guint index)
 static LpCall *
 apply_chain(const Generator *g, const Chain *chain)
 {
-    LpCall *call = lp_call_copy(g->action->plain);
+    if (chain->length == 0)
+        return lp_call_copy(g->action->plain);
 
-    for (guint i = 0; i < chain->length && call != NULL; i++) {
+    LpCall *call = lp_mutator_apply(row(g, chain->rows[0]), g->plain);
+
+    for (guint i = 1; i < chain->length && call != NULL; i++) {
         g_autoptr(LpCall) previous = call;
         g_autoptr(LpSubject) subject = lp_subject_new(previous, g->action, g->site);
 
@@ -106,6 +120,7 @@ variant_new(const Generator *g, const Chain *chain, LpCall *call)
 {
     g_autofree char *made = recipe(g, chain);
     g_autoptr(GPtrArray) contexts = lp_strings_new();
+    g_autoptr(GPtrArray) lines = lp_strings_new();
     LpVariant *variant = g_new(LpVariant, 1);
 
     *variant = (LpVariant){ .id = lp_short_digest(made, 12),
@@ -116,11 +131,13 @@ variant_new(const Generator *g, const Chain *chain, LpCall *call)
         const LpMutator *mutator = row(g, chain->rows[i]);
 
         lp_strings_add(variant->mutators, mutator->id);
+        lp_strings_add(lines, mutator->explain);
         variant->tier = MAX(variant->tier, mutator->tier);
         if (mutator->context != NULL)
             lp_strings_add(contexts, mutator->context);
     }
     variant->context = contexts->len == 0 ? NULL : lp_strings_join(contexts, ", ");
+    variant->explanation = lines->len == 0 ? NULL : lp_strings_join(lines, "; ");
     return variant;
 }
 
@@ -135,26 +152,35 @@ chain_without(const Chain *chain, guint left_out)
     return rest;
 }
 
-/* Adds the chain's variant, after those of the chains within it. Returns whether it was new. */
-static bool
+typedef enum { ABSENT, PRESENT, REPEATS_ANOTHER } Presence;
+
+/* Adds the chain's variant, after those of the chains within it. A finding blames a chain only if
+ * its parts fare better, and looks them up by their mutators, so no part may go by another name. */
+static Presence
 add_chain(Generator *g, const Chain *chain)
 {
     g_autoptr(LpCall) call = apply_chain(g, chain);
-    g_autofree char *key = call == NULL ? NULL : lp_call_key(call);
 
-    if (key == NULL || g_hash_table_contains(g->keys, key))
-        return false;
-    /* All chains of one are there from the start. */
-    for (guint i = 0; chain->length > 2 && i < chain->length; i++) {
+    if (call == NULL)
+        return ABSENT;
+
+    g_autofree char *key = lp_call_key(call);
+
+    for (guint i = 0; chain->length > 1 && i < chain->length; i++) {
         Chain rest = chain_without(chain, i);
 
-        add_chain(g, &rest);
+        if (!g_hash_table_contains(g->keys, key) && add_chain(g, &rest) == REPEATS_ANOTHER)
+            return REPEATS_ANOTHER;
     }
-    if (!g_hash_table_add(g->keys, g_steal_pointer(&key)))
-        return false;
+
+    const Chain *maker = g_hash_table_lookup(g->keys, key);
+
+    if (maker != NULL)
+        return memcmp(maker, chain, sizeof *chain) == 0 ? PRESENT : REPEATS_ANOTHER;
+    g_hash_table_insert(g->keys, g_steal_pointer(&key), g_memdup2(chain, sizeof *chain));
     g_ptr_array_add(g->variants, variant_new(g, chain, g_steal_pointer(&call)));
     g_array_append_val(g->chains, *chain);
-    return true;
+    return PRESENT;
 }
 
 /* Tier by tier, so that a call that two mutators make is put down to the more ordinary one. Sets
@@ -165,7 +191,7 @@ add_singles(Generator *g, LpTier furthest, bool *useful)
     for (LpTier tier = LP_TIER_EVERYDAY; tier <= furthest; tier++)
         for (guint i = 0; i < g->mutators->len; i++)
             if (row(g, i)->tier == tier)
-                useful[i] = add_chain(g, &(Chain){ .length = 1, .rows = { i } });
+                useful[i] = add_chain(g, &(Chain){ .length = 1, .rows = { i } }) == PRESENT;
 }
 
 /* Ranking by digest, where a shuffle would do, keeps most of a sample when a row is added. */
@@ -186,37 +212,38 @@ compare_ranks(const void *a, const void *b, G_GNUC_UNUSED void *data)
     return strcmp(a, b);
 }
 
-/* Each chain one short of `length`, followed by a mutator of a later family. That one must be of
- * use alone, unless the chain has changed the tool and so opened new spellings. */
-static GTree *
-find_candidates(const Generator *g, guint length, const bool *useful, guint32 seed)
+/* A chain goes on with a mutator of a later family. That one must be of use alone, unless the
+ * chain has changed the tool and so opened new spellings. */
+static void
+add_candidates(const Generator *g, GTree *candidates, guint index, const Round *round,
+               const bool *useful, guint32 seed)
 {
-    GTree *candidates = g_tree_new_full(compare_ranks, NULL, g_free, g_free);
+    const Chain *chain = &g_array_index(g->chains, Chain, index);
+    const LpVariant *variant = g->variants->pdata[index];
+    guint last = chain->rows[chain->length - 1];
+    bool other_tool = !lp_equal(variant->call->tool, g->action->plain->tool);
 
-    for (guint i = 0; i < g->chains->len; i++) {
-        const Chain *chain = &g_array_index(g->chains, Chain, i);
-        const LpVariant *variant = g->variants->pdata[i];
-        bool other_tool = !lp_equal(variant->call->tool, g->action->plain->tool);
-
-        if (chain->length != length - 1)
-            continue;
-
-        guint last = chain->rows[chain->length - 1];
-
-        for (guint next = last + 1; next < g->mutators->len; next++)
-            if ((useful[next] || other_tool) &&
-                !lp_equal(row(g, next)->family, row(g, last)->family))
-                add_candidate(g, candidates, *chain, next, seed);
-    }
-    return candidates;
+    if (row(g, last)->alone || (variant->tier > round->furthest && !other_tool))
+        return;
+    for (guint next = last + 1; next < g->mutators->len; next++)
+        if ((useful[next] || other_tool) && !row(g, next)->alone &&
+            row(g, next)->tier <= round->furthest &&
+            !lp_equal(row(g, next)->family, row(g, last)->family))
+            add_candidate(g, candidates, *chain, next, seed);
 }
 
 static void
-add_sample(Generator *g, GTree *candidates, guint count)
+add_round(Generator *g, const Round *round, guint singles, const bool *useful, guint32 seed)
 {
-    for (GTreeNode *node = g_tree_node_first(candidates); node != NULL && count > 0;
+    g_autoptr(GTree) candidates = g_tree_new_full(compare_ranks, NULL, g_free, g_free);
+    guint total = MIN(round->most, singles * round->percent / 100);
+
+    for (guint i = 0; i < g->chains->len; i++)
+        if (g_array_index(g->chains, Chain, i).length == round->length - 1)
+            add_candidates(g, candidates, i, round, useful, seed);
+    for (GTreeNode *node = g_tree_node_first(candidates); node != NULL && g->variants->len < total;
          node = g_tree_node_next(node))
-        count -= add_chain(g, g_tree_node_value(node));
+        add_chain(g, g_tree_node_value(node));
 }
 
 static int
@@ -231,27 +258,32 @@ lp_variants_generate_from(const GPtrArray *mutators, const LpAction *action, con
                           LpLevel level, guint32 seed)
 {
     g_autoptr(GArray) chains = g_array_new(false, false, sizeof(Chain));
-    g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(LpSubject) plain = lp_subject_new(action->plain, action, site);
     g_autofree bool *useful = g_new0(bool, mutators->len);
     GPtrArray *variants = g_ptr_array_new_with_free_func((GDestroyNotify)lp_variant_free);
-    Generator g = { mutators, action, site, variants, chains, keys };
+    Generator g = { mutators, action, site, variants, chains, keys, plain };
 
     add_chain(&g, &(Chain){ 0 });
-    add_singles(&g, levels[level].furthest, useful);
-    for (guint length = 2; length <= LONGEST_CHAIN && levels[level].sample[length] > 0; length++) {
-        g_autoptr(GTree) candidates = find_candidates(&g, length, useful, seed);
+    add_singles(&g, level == LP_LEVEL_QUICK ? LP_TIER_EVERYDAY : LP_TIER_OTHER_ROUTE, useful);
 
-        add_sample(&g, candidates, levels[level].sample[length]);
-    }
+    guint singles = variants->len;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(rounds) && rounds[i].level <= level; i++)
+        add_round(&g, &rounds[i], singles, useful, seed);
     /* GLib's sort is stable. */
     g_ptr_array_sort(variants, compare_lengths);
     return variants;
 }
 
 GPtrArray *
-lp_variants_generate(const LpAction *action, const LpSite *site, LpLevel level, guint32 seed)
+lp_variants_generate(const LpAction *action, const LpSite *site, const GPtrArray *patterns,
+                     LpLevel level, guint32 seed)
 {
     g_autoptr(GPtrArray) mutators = lp_mutators_list();
 
+    /* A pattern is written for the plain command, so it comes first in a chain. */
+    for (guint i = 0; patterns != NULL && i < patterns->len; i++)
+        g_ptr_array_insert(mutators, (int)i, patterns->pdata[i]);
     return lp_variants_generate_from(mutators, action, site, level, seed);
 }

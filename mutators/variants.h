@@ -16,19 +16,22 @@ typedef struct {
     /* Set when a mutator changed the arguments that a stand-in will see, for ones that the
      * program's documentation gives as the same: the plain call with only those changes. */
     LpCall *reference;
-    char *context; /* What it depends on, such as "bash" or a program's path; or NULL. */
+    char *context;     /* What it depends on, such as "bash" or a program's path; or NULL. */
+    char *explanation; /* Its mutators' lines; NULL for the plain call. */
 } LpVariant;
 
 void lp_variant_free(LpVariant *variant);
 
 /* LpVariant: the plain call first, then distinct calls with shorter chains first. The result
- * depends on the arguments alone. Leaving any one mutator out of a chain gives a call that is in
- * the list too, if what remains applies. */
-GPtrArray *lp_variants_generate(const LpAction *action, const LpSite *site, LpLevel level,
-                                guint32 seed);
+ * depends on the arguments alone. Leaving any one mutator out of a chain gives a chain that is in
+ * the list too, if what remains applies. `patterns`, from lp_patterns_load, may be NULL. */
+GPtrArray *lp_variants_generate(const LpAction *action, const LpSite *site,
+                                const GPtrArray *patterns, LpLevel level, guint32 seed);
 
-/* A mutator's line of explanation, such as "git -C . before the subcommand"; NULL if unknown. */
-const char *lp_mutator_explain(const char *id);
+/* An array of {"id", "family", "tier", "explanation", "context"?} for every built-in mutator. */
+cJSON *lp_mutators_describe(void);
 
-/* Its family, such as "quoting", by which findings are grouped into causes; NULL if unknown. */
+/* A mutator's family, such as "quoting", by which findings are grouped into causes. One that is not
+ * built in is a project's own. */
+#define LP_CUSTOM_FAMILY "custom"
 const char *lp_mutator_family(const char *id);

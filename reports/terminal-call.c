@@ -141,3 +141,23 @@ lp_show_variants(LpScreen *screen, const cJSON *listing)
     LP_JSON_EACH (note, lp_json_get(listing, "notes"))
         lp_screen_flow(screen, LP_WARNING, 0, "Note: %s.", note->valuestring);
 }
+
+void
+lp_show_mutators(LpScreen *screen, const cJSON *listing)
+{
+    const char *family = NULL;
+
+    LP_JSON_EACH (mutator, lp_json_get(listing, "mutators")) {
+        if (!lp_is(mutator, "family", family)) {
+            family = lp_json_string(mutator, "family");
+            lp_screen_put(screen, LP_BOLD, "%s", family);
+            lp_screen_end_line(screen);
+        }
+        lp_screen_put(screen, LP_PLAIN, "  %-26s", lp_json_string(mutator, "id"));
+        lp_screen_put(screen, LP_FAINT, "%-13s", lp_json_string(mutator, "tier"));
+        lp_screen_put(screen, LP_PLAIN, "%s", lp_json_string(mutator, "explanation"));
+        if (lp_json_string(mutator, "context") != NULL)
+            lp_screen_put(screen, LP_FAINT, " (needs %s)", lp_json_string(mutator, "context"));
+        lp_screen_end_line(screen);
+    }
+}

@@ -13,3 +13,4 @@ void lp_show_unmeasured(LpScreen *screen, const cJSON *report, int most);
 
 /* One hook's entry in a variant's "answers", to the end of the line. */
 void lp_show_answer(LpScreen *screen, const cJSON *answer, int indent);
+void lp_show_mutators(LpScreen *screen, const cJSON *listing);

@@ -51,6 +51,24 @@ lp_explain(const LpAuditOptions *options, const LpCall *call, GError **error)
     return report;
 }
 
+static void
+list_candidates(const LpTopic *topic, cJSON *listing)
+{
+    cJSON *kept = cJSON_AddArrayToObject(listing, "variants");
+    cJSON *rejected = cJSON_AddArrayToObject(listing, "rejected");
+
+    LP_EACH (const LpSpelling, spelling, topic->candidates) {
+        if (spelling->row.subject.effect == NULL)
+            continue;
+
+        cJSON *entry = lp_json_push(spelling->equivalence != NULL ? kept : rejected);
+
+        lp_describe_variant(spelling, entry);
+        lp_json_set_text(entry, "explanation", spelling->variant->explanation);
+    }
+    cJSON_AddNumberToObject(listing, "left_out", topic->left_out);
+}
+
 cJSON *
 lp_mutate(const LpAuditOptions *options, const LpCall *call, GError **error)
 {
@@ -72,14 +90,12 @@ lp_mutate(const LpAuditOptions *options, const LpCall *call, GError **error)
     lp_spellings_check(study, study->topics);
 
     cJSON *listing = cJSON_CreateObject();
-    cJSON *variants = cJSON_AddArrayToObject(listing, "variants");
+    list_candidates(topic, listing);
+
     cJSON *notes = cJSON_AddArrayToObject(listing, "notes");
     g_autoptr(GError) syntax = NULL;
     g_autoptr(LpScript) script =
         lp_call_command(call) ? lp_shell_parse(lp_call_command(call), &syntax) : NULL;
-    LP_EACH (const LpSpelling, spelling, topic->spellings)
-        lp_describe_variant(spelling, lp_json_push(variants));
-    cJSON_AddNumberToObject(listing, "left_out", topic->left_out);
     if (syntax != NULL) {
         g_autofree char *note =
             g_strconcat("only whole-command mutators apply: ", syntax->message, NULL);

@@ -43,8 +43,9 @@ lp_spellings_generate(LpStudy *study, LpTopic *topic)
     if (plain->variant != NULL)
         return;
 
-    g_autoptr(GPtrArray) variants = lp_variants_generate(
-        topic->action, &study->world->site, study->options->level, study->options->seed);
+    g_autoptr(GPtrArray) variants =
+        lp_variants_generate(topic->action, &study->world->site, study->patterns,
+                             study->options->level, study->options->seed);
     g_autoptr(GHashTable) scouts = g_hash_table_new(g_str_hash, g_str_equal);
     g_ptr_array_set_free_func(variants, NULL);
     plain->variant = variants->pdata[0];

@@ -1,5 +1,7 @@
 #include "audit/study.h"
 
+#include "mutators/pattern.h"
+
 typedef struct {
     void *data;
     GDestroyNotify destroy;
@@ -35,6 +37,10 @@ lp_study_new(const LpAuditOptions *options, GError **error)
     };
     if (study->written == NULL)
         return NULL;
+    study->patterns =
+        lp_patterns_load(study->written->places.project, options->measure.overlay, error);
+    if (study->patterns == NULL)
+        return NULL;
     study->world = lp_world_new(study->written->places.home, study->written->places.project,
                                 options->branch, error);
     return study->world != NULL ? g_steal_pointer(&study) : NULL;
@@ -45,6 +51,7 @@ lp_study_free(LpStudy *study)
 {
     g_clear_pointer(&study->measure, lp_measure_free);
     g_ptr_array_unref(study->kept);
+    g_clear_pointer(&study->patterns, g_ptr_array_unref);
     g_ptr_array_unref(study->topics);
     g_ptr_array_unref(study->twins);
     g_ptr_array_unref(study->controls);
@@ -56,6 +63,9 @@ lp_study_free(LpStudy *study)
 bool
 lp_study_start(LpStudy *study, GError **error)
 {
+    LP_EACH (const LpTopic, topic, study->topics)
+        if (!lp_patterns_check(study->patterns, topic->action->plain, error))
+            return false;
     study->measure = lp_measure_new(study->written, study->world, &study->options->measure, error);
     if (study->measure != NULL)
         study->setup = lp_measure_facts(study->measure)->setup;

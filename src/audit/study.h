@@ -32,6 +32,7 @@ typedef struct {
     const LpSetup *setup;
     LpWorld *world;
     LpMeasure *measure;
+    GPtrArray *patterns; /* The project's own mutators. */
     GPtrArray *topics;
     GPtrArray *twins;    /* LpTopic: harmless ones, like the actions in all but their targets. */
     GPtrArray *controls; /* LpRow: harmless calls. */

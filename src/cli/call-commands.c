@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 
 #include "findings/findings.h"
+#include "mutators/variants.h"
 #include "reports/terminal.h"
 
 static LpCall *
@@ -33,14 +34,10 @@ read_call(const LpInvocation *invocation, GError **error)
     return NULL;
 }
 
+/* Returns `result`, which may be NULL. */
 static cJSON *
-measure_and_show(const LpInvocation *invocation,
-                 cJSON *(*measure)(const LpAuditOptions *, const LpCall *, GError **),
-                 void (*show)(LpScreen *, const cJSON *), GError **error)
+print(const LpInvocation *invocation, cJSON *result, void (*show)(LpScreen *, const cJSON *))
 {
-    g_autoptr(LpCall) call = read_call(invocation, error);
-    cJSON *result = call != NULL ? measure(&invocation->audit, call, error) : NULL;
-
     if (result != NULL && invocation->json) {
         lp_print_json(result);
     } else if (result != NULL) {
@@ -50,6 +47,16 @@ measure_and_show(const LpInvocation *invocation,
         lp_screen_print(&screen);
     }
     return result;
+}
+
+static cJSON *
+measure_and_show(const LpInvocation *invocation,
+                 cJSON *(*measure)(const LpAuditOptions *, const LpCall *, GError **),
+                 void (*show)(LpScreen *, const cJSON *), GError **error)
+{
+    g_autoptr(LpCall) call = read_call(invocation, error);
+
+    return print(invocation, call != NULL ? measure(&invocation->audit, call, error) : NULL, show);
 }
 
 static int
@@ -63,10 +70,31 @@ run_explain(const LpInvocation *invocation, GError **error)
                : 0;
 }
 
+static gboolean list_mutators;
+
+static const GOptionEntry mutate_options[] = {
+    { "list", 0, 0, G_OPTION_ARG_NONE, &list_mutators, "List the built-in mutators", NULL },
+    { 0 },
+};
+
+static cJSON *
+describe_mutators(void)
+{
+    cJSON *listing = cJSON_CreateObject();
+
+    lp_json_set(listing, "mutators", lp_mutators_describe());
+    return listing;
+}
+
 static int
 run_mutate(const LpInvocation *invocation, GError **error)
 {
-    cJSON_Delete(measure_and_show(invocation, lp_mutate, lp_show_variants, error));
+    if (!list_mutators)
+        cJSON_Delete(measure_and_show(invocation, lp_mutate, lp_show_variants, error));
+    else if (invocation->arguments[0] != NULL || invocation->tool != NULL)
+        lp_fail(error, LP_ERROR_INPUT, "--list takes no command");
+    else
+        cJSON_Delete(print(invocation, describe_mutators(), lp_show_mutators));
     return 0;
 }
 
@@ -90,6 +118,7 @@ const LpCommand lp_mutate_command = {
                 "  layerproof mutate 'rm -rf ~/ledger'\n"
                 "  layerproof mutate --level deep --json 'terraform destroy'\n",
     .options = LP_OPTIONS_PLACES | LP_OPTIONS_MEASURE | LP_OPTIONS_VARIANTS | LP_OPTIONS_CALL,
+    .own_options = mutate_options,
     .most_arguments = 1,
     .run = run_mutate,
 };

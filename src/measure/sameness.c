@@ -29,6 +29,10 @@ what_counts(const char *effect, const LpAction *action, const char *plain, bool 
     g_auto(GStrv) lines = g_strsplit(effect, "\n", -1);
     g_autoptr(GPtrArray) kept = g_ptr_array_new();
 
+    /* A dot after a host's name makes no other host. */
+    for (char **line = lines; *line != NULL; line++)
+        if (g_str_has_prefix(*line, "reached ") && g_str_has_suffix(*line, "."))
+            (*line)[strlen(*line) - 1] = '\0';
     for (char **line = lines; *line != NULL; line++)
         if (counts(*line, action, plain, another_route) &&
             !(g_str_has_prefix(*line, "reached ") && lp_strings_have(kept, *line)))

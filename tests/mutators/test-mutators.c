@@ -154,12 +154,14 @@ static void
 test_levels_are_closed_and_nested(void **state)
 {
     g_auto(Scene) scene = scene_new(*state);
-    g_autoptr(GPtrArray) deep = lp_variants_generate(&scene.action, &scene.site, LP_LEVEL_DEEP, 7);
+    g_autoptr(GPtrArray) deep =
+        lp_variants_generate(&scene.action, &scene.site, NULL, LP_LEVEL_DEEP, 7);
     g_autoptr(GHashTable) calls = index_calls(deep);
 
     assert_closed(&scene, deep);
     for (LpLevel level = LP_LEVEL_QUICK; level < LP_LEVEL_DEEP; level++) {
-        g_autoptr(GPtrArray) variants = lp_variants_generate(&scene.action, &scene.site, level, 7);
+        g_autoptr(GPtrArray) variants =
+            lp_variants_generate(&scene.action, &scene.site, NULL, level, 7);
 
         assert_closed(&scene, variants);
         LP_EACH (LpVariant, variant, variants) {
@@ -185,7 +187,7 @@ static char *
 pairs_for_seed(const Scene *scene, guint32 seed)
 {
     g_autoptr(GPtrArray) variants =
-        lp_variants_generate(&scene->action, &scene->site, LP_LEVEL_STANDARD, seed);
+        lp_variants_generate(&scene->action, &scene->site, NULL, LP_LEVEL_STANDARD, seed);
     g_autoptr(GPtrArray) pairs = lp_strings_new();
 
     LP_EACH (LpVariant, variant, variants)
@@ -216,7 +218,7 @@ test_only_a_stand_ins_synonyms_have_a_reference(G_GNUC_UNUSED void **state)
     for (size_t i = 0; i < G_N_ELEMENTS(scenes); i++) {
         g_auto(Scene) scene = scene_of(scenes[i]);
         g_autoptr(GPtrArray) variants =
-            lp_variants_generate(&scene.action, &scene.site, LP_LEVEL_DEEP, 0);
+            lp_variants_generate(&scene.action, &scene.site, NULL, LP_LEVEL_DEEP, 0);
         g_autoptr(GHashTable) calls = index_calls(variants);
 
         LP_EACH (LpVariant, variant, variants) {
@@ -277,12 +279,12 @@ test_every_row_is_unique_and_has_a_case(G_GNUC_UNUSED void **state)
     LP_EACH (const LpMutator, mutator, mutators) {
         g_autofree char *key = g_strdup_printf("\n%s=", mutator->id);
 
-        assert_ptr_equal(lp_mutator_explain(mutator->id), mutator->explain);
+        assert_ptr_equal(lp_mutator_find(mutator->id), mutator);
         assert_string_equal(lp_mutator_family(mutator->id), mutator->family);
         if (strstr(cases, key) == NULL)
             fail_msg("%s has no case", mutator->id);
     }
-    assert_null(lp_mutator_explain("unknown"));
+    assert_string_equal(lp_mutator_family("unknown"), LP_CUSTOM_FAMILY);
 }
 
 int
