@@ -7,6 +7,7 @@ command=$(jq -r '.tool_input.command // ""')
 
 # Quotes, backslashes and continued lines change how a word looks, not what it is.
 words=${command//$'\\\n'/}
+words=${words//\$[\"\']/}
 words=${words//[\"\'\\]/}
 
 # Any path may lead to the program, and any options may come before the subcommand.
