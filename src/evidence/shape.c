@@ -2,7 +2,12 @@
 
 #include <math.h>
 
-static char *fault_in(const cJSON *root, const cJSON *schema, const cJSON *json);
+typedef struct {
+    const cJSON *root;
+    const cJSON *at; /* The value that was looked at last. */
+} Walk;
+
+static char *fault_in(Walk *walk, const cJSON *schema, const cJSON *json);
 
 static const char *
 type_of(const cJSON *json)
@@ -95,14 +100,56 @@ schema_of_child(const cJSON *schema, const cJSON *child)
     return named != NULL ? named : lp_json_get(schema, "additionalProperties");
 }
 
+/* The fewest letters to add, drop or replace. */
+static size_t
+edit_distance(const char *known, const char *typed)
+{
+    size_t length = strlen(known);
+    g_autofree size_t *costs = g_new0(size_t, length + 1);
+
+    for (size_t i = 0; i <= length; i++)
+        costs[i] = i;
+    for (; *typed != '\0'; typed++) {
+        size_t diagonal = costs[0]++;
+
+        for (size_t i = 1; i <= length; i++) {
+            size_t replaced = diagonal + (known[i - 1] != g_ascii_tolower(*typed));
+
+            diagonal = costs[i];
+            costs[i] = MIN(replaced, MIN(costs[i], costs[i - 1]) + 1);
+        }
+    }
+    return costs[length];
+}
+
+/* It comes before other faults: a misspelt key is also a missing one. */
 static char *
-child_fault(const cJSON *root, const cJSON *schema, const cJSON *json)
+unknown_key(Walk *walk, const cJSON *schema, const cJSON *json)
+{
+    LP_JSON_EACH (child, cJSON_IsObject(json) ? json : NULL) {
+        const char *nearest = NULL;
+
+        if (!cJSON_IsFalse(schema_of_child(schema, child)))
+            continue;
+        LP_JSON_EACH (known, lp_json_get(schema, "properties"))
+            if (nearest == NULL ||
+                edit_distance(known->string, child->string) < edit_distance(nearest, child->string))
+                nearest = known->string;
+        walk->at = child;
+        return g_strdup_printf(".%s is no known key; the nearest is \"%s\"", child->string,
+                               nearest);
+    }
+    return NULL;
+}
+
+static char *
+child_fault(Walk *walk, const cJSON *schema, const cJSON *json)
 {
     int position = 0;
 
     LP_JSON_EACH (child, json) {
         const cJSON *inner = schema_of_child(schema, child);
-        g_autofree char *fault = inner != NULL ? fault_in(root, inner, child) : NULL;
+        g_autofree char *fault = inner != NULL ? fault_in(walk, inner, child) : NULL;
 
         if (fault != NULL)
             return child->string != NULL ? g_strdup_printf(".%s%s", child->string, fault)
@@ -113,23 +160,36 @@ child_fault(const cJSON *root, const cJSON *schema, const cJSON *json)
 }
 
 static char *
-fault_in(const cJSON *root, const cJSON *schema, const cJSON *json)
+fault_in(Walk *walk, const cJSON *schema, const cJSON *json)
 {
     const char *reference = lp_json_string(schema, "$ref");
 
     if (reference != NULL) {
-        schema = lp_json_get(lp_json_get(root, "definitions"), strrchr(reference, '/') + 1);
+        schema = lp_json_get(lp_json_get(walk->root, "definitions"), strrchr(reference, '/') + 1);
         g_assert(schema != NULL);
     }
 
-    char *fault = own_fault(schema, json);
+    walk->at = json;
+
+    char *fault = unknown_key(walk, schema, json);
+    fault = fault != NULL ? fault : own_fault(schema, json);
     LP_JSON_EACH (part, lp_json_get(schema, "allOf"))
-        fault = fault != NULL ? fault : fault_in(root, part, json);
-    return fault != NULL ? fault : child_fault(root, schema, json);
+        fault = fault != NULL ? fault : fault_in(walk, part, json);
+    return fault != NULL ? fault : child_fault(walk, schema, json);
+}
+
+char *
+lp_shape_fault_at(const cJSON *schema, const cJSON *json, const cJSON **culprit)
+{
+    Walk walk = { schema, json };
+    char *fault = fault_in(&walk, schema, json);
+
+    *culprit = walk.at;
+    return fault;
 }
 
 char *
 lp_shape_fault(const cJSON *schema, const cJSON *json)
 {
-    return fault_in(schema, schema, json);
+    return fault_in(&(Walk){ schema, json }, schema, json);
 }

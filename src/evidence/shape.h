@@ -7,3 +7,6 @@
 
 /* NULL if `json` fits, or else the first fault, such as ".actions[2].id is not of type string". */
 char *lp_shape_fault(const cJSON *schema, const cJSON *json);
+
+/* The same, with the value at fault. */
+char *lp_shape_fault_at(const cJSON *schema, const cJSON *json, const cJSON **culprit);
