@@ -4,13 +4,11 @@
 
 #define MAX_LINKS 40
 
-typedef struct {
-    mode_t mode;
-    GBytes *bytes;
-} File;
+typedef LpOverlayFile File;
 
 struct LpOverlay {
     GHashTable *files;
+    LpOverlaySource source;
 };
 
 static void
@@ -21,12 +19,19 @@ free_file(void *file)
 }
 
 LpOverlay *
-lp_overlay_new(void)
+lp_overlay_new_over(LpOverlaySource source)
 {
     LpOverlay *overlay = g_new(LpOverlay, 1);
 
     overlay->files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_file);
+    overlay->source = source;
     return overlay;
+}
+
+LpOverlay *
+lp_overlay_new(void)
+{
+    return lp_overlay_new_over((LpOverlaySource){ 0 });
 }
 
 void
@@ -51,7 +56,11 @@ lp_overlay_set(LpOverlay *overlay, const char *path, mode_t mode, GBytes *bytes)
 static const File *
 find(const LpOverlay *overlay, const char *path)
 {
-    return overlay != NULL ? g_hash_table_lookup(overlay->files, path) : NULL;
+    const File *file = overlay != NULL ? g_hash_table_lookup(overlay->files, path) : NULL;
+
+    if (file == NULL && overlay != NULL && overlay->source.find != NULL)
+        return overlay->source.find(overlay->source.data, path);
+    return file;
 }
 
 mode_t
@@ -86,23 +95,29 @@ GPtrArray *
 lp_overlay_list(const LpOverlay *overlay, const char *folder)
 {
     GPtrArray *names = lp_strings_new();
+    g_autoptr(GPtrArray) candidates = lp_strings_new();
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     g_autoptr(GList) paths = overlay != NULL ? g_hash_table_get_keys(overlay->files) : NULL;
 
-    for (const char *name; listing != NULL && (name = g_dir_read_name(listing)) != NULL;) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-
-        if (find(overlay, path) == NULL)
-            g_ptr_array_add(names, g_strdup(name));
-    }
+    for (const char *name; listing != NULL && (name = g_dir_read_name(listing)) != NULL;)
+        g_ptr_array_add(candidates, g_strdup(name));
     for (const GList *path = paths; path != NULL; path = path->next) {
         const char *name = lp_path_below(path->data, folder);
 
-        if (name != NULL && *name != '\0' && strchr(name, '/') == NULL &&
-            lp_overlay_mode(overlay, path->data, NULL) != 0)
+        if (name != NULL && *name != '\0' && strchr(name, '/') == NULL)
+            g_ptr_array_add(candidates, g_strdup(name));
+    }
+    if (overlay != NULL && overlay->source.list != NULL)
+        overlay->source.list(overlay->source.data, folder, candidates);
+    lp_strings_sort(candidates);
+    LP_EACH (const char, name, candidates) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        const File *file = find(overlay, path);
+
+        if ((file == NULL || file->mode != 0) &&
+            (names->len == 0 || !lp_equal(name, names->pdata[names->len - 1])))
             g_ptr_array_add(names, g_strdup(name));
     }
-    lp_strings_sort(names);
     return names;
 }
 

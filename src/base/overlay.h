@@ -8,7 +8,22 @@
 
 typedef struct LpOverlay LpOverlay;
 
+typedef struct {
+    mode_t mode; /* As for lp_overlay_set, or S_IFDIR. */
+    GBytes *bytes;
+} LpOverlayFile;
+
+/* Supplies files only as they are asked for, so that a revision of any size costs the same. */
+typedef struct {
+    /* NULL leaves the path to the disk. The source owns the result. */
+    const LpOverlayFile *(*find)(void *data, const char *path);
+    /* Adds the names that it has in a folder. */
+    void (*list)(void *data, const char *folder, GPtrArray *names);
+    void *data;
+} LpOverlaySource;
+
 LpOverlay *lp_overlay_new(void);
+LpOverlay *lp_overlay_new_over(LpOverlaySource source);
 void lp_overlay_free(LpOverlay *overlay);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LpOverlay, lp_overlay_free)
 
