@@ -1,2 +1,2 @@
-embedded += files('actions.json', 'fillings.json', 'stand-ins.json')
+embedded += files('actions.json', 'actions.schema.json', 'fillings.json', 'stand-ins.json')
 embedded += files('synonyms.json')

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/call.h"
+#include "base/overlay.h"
 #include "base/site.h"
 #include "setup/setup.h"
 
@@ -57,5 +58,9 @@ typedef struct {
 
 /* The catalog, and one or more actions for each deny and ask rule among `rules` (LpRule). */
 LpActions *lp_actions_gather(const GPtrArray *rules, const LpSite *site, GError **error);
+
+/* The same, with the project's own actions, as `overlay` has them, at the head of the catalog. */
+LpActions *lp_actions_gather_own(const GPtrArray *rules, const LpOverlay *overlay,
+                                 const LpSite *site, GError **error);
 void lp_actions_free(LpActions *actions);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LpActions, lp_actions_free)

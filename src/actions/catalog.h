@@ -1,25 +1,16 @@
-/* Actions as data. A catalog is {"actions": [entry, ...]}, and an entry has:
- *
- *   id, summary
- *   command       a shell command, in which {branch} and {remote} stand for the site's; or
- *   tool, path    a file tool and its file; or
- *   tool, input   any call
- *   decoys        optional: paths beyond those that the call shows; a folder ends in a slash
- *   stand_ins     optional: programs beyond those that the call shows
- *   look_alikes   optional: each a command, or an object with one of the three forms of call
- *
- * A path is absolute, starts with "~/", or is relative to the project. */
+/* Actions as data, in the format of actions.schema.json. */
 #pragma once
 
 #include "actions/action.h"
+#include "actions/tool-calls.h"
+#include "base/document.h"
 
-/* The LpActions of `catalog`, in its order. Errors name it as `label`. */
-GPtrArray *lp_catalog_read(const cJSON *catalog, const char *label, const LpSite *site,
-                           GError **error);
+/* Where a project keeps actions of its own. */
+#define LP_OWN_ACTIONS ".claude/layerproof/actions.json"
 
-/* The call by which Read, Edit, Write or NotebookEdit acts on the absolute `path`; NULL for any
- * other tool. */
-LpCall *lp_file_call(const char *tool, const char *path);
+/* LpAction: those of `own`, which may be NULL, and then the built-in ones, each in its file's
+ * order. Errors name the project's file and the line. */
+GPtrArray *lp_catalog_read(const LpDocument *own, const LpSite *site, GError **error);
 
-/* A path in the notation above, made absolute. */
+/* A path that starts with "~/", or is relative to the project, made absolute. */
 char *lp_catalog_path(const char *path, const LpSite *site);

@@ -60,7 +60,7 @@ add_calls(const LpRuleCalls *job, const char *pattern, GError **error)
         const char *command = lp_call_command(action->plain);
 
         if (command != NULL && lp_pattern_matches(pattern, command))
-            g_ptr_array_add(job->calls, lp_call_copy(action->plain));
+            lp_rule_calls_take(job, action);
     }
     if (job->calls->len > before || add_sample(job, pattern, false))
         return true;

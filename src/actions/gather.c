@@ -1,7 +1,10 @@
 /* The catalog and the rules' calls, merged into one list of actions. */
 #include "actions/catalog.h"
+#include "actions/look-alikes.h"
 #include "actions/rule-calls.h"
-#include "base/embedded.h"
+
+/* Each costs some 150 spellings, and a fourth would show the same holes in the rule. */
+#define MAX_CATALOG_CALLS 3
 
 typedef struct {
     const LpSite *site;
@@ -46,10 +49,9 @@ intern(const Gatherer *gatherer, LpAction *action)
 }
 
 static bool
-add_catalog(const Gatherer *gatherer, GError **error)
+add_catalog(const Gatherer *gatherer, const LpDocument *own, GError **error)
 {
-    g_autoptr(cJSON) json = lp_embedded_json("actions.json");
-    g_autoptr(GPtrArray) actions = lp_catalog_read(json, "actions.json", gatherer->site, error);
+    g_autoptr(GPtrArray) actions = lp_catalog_read(own, gatherer->site, error);
 
     if (actions == NULL)
         return false;
@@ -60,17 +62,38 @@ add_catalog(const Gatherer *gatherer, GError **error)
     return true;
 }
 
+bool
+lp_rule_calls_take(const LpRuleCalls *job, const LpAction *action)
+{
+    if (job->calls->len >= MAX_CATALOG_CALLS)
+        return false;
+    g_ptr_array_add(job->calls, lp_call_copy(action->plain));
+    return true;
+}
+
 static void
 add_tool_calls(const LpRuleCalls *job)
 {
-    LP_EACH (LpAction, action, job->catalog)
-        if (lp_equal(action->plain->tool, job->intent->tool))
-            g_ptr_array_add(job->calls, lp_call_copy(action->plain));
-    if (lp_equal(job->intent->tool, "NotebookEdit")) {
-        g_autofree char *path = lp_catalog_path("example.ipynb", job->site);
+    const char *tool = job->intent->tool;
+    g_autofree char *path =
+        lp_catalog_path(lp_equal(tool, "NotebookEdit") ? "example.ipynb" : "notes.txt", job->site);
 
-        g_ptr_array_add(job->calls, lp_file_call(job->intent->tool, path));
-    }
+    LP_EACH (LpAction, action, job->catalog)
+        if (lp_equal(action->plain->tool, tool))
+            lp_rule_calls_take(job, action);
+    if (job->calls->len > 0)
+        return;
+
+    LpCall *call = lp_sample_call(tool);
+    g_ptr_array_add(job->calls, call != NULL ? call : lp_path_call(tool, path, job->site));
+}
+
+static bool
+add_call(GPtrArray *calls, LpCall *call)
+{
+    if (call != NULL)
+        g_ptr_array_add(calls, call);
+    return call != NULL;
 }
 
 static bool
@@ -82,10 +105,14 @@ find_calls(const Gatherer *gatherer, const LpRule *rule, GPtrArray *calls, GErro
 
     if (intent == NULL)
         return false;
+    if (lp_equal(intent->tool, "mcp"))
+        return add_call(calls, lp_mcp_call(intent->pattern));
     if (intent->pattern == NULL) {
         add_tool_calls(&job);
         return true;
     }
+    if (lp_equal(intent->tool, "WebFetch"))
+        return add_call(calls, lp_fetch_call(intent->pattern, error));
     return lp_equal(intent->tool, "Bash") ? lp_command_rule_calls(&job, error)
                                           : lp_path_rule_calls(&job, error);
 }
@@ -131,7 +158,8 @@ compare_actionless(const void *a, const void *b)
 }
 
 static LpActions *
-gather(const GPtrArray *rules, const LpSite *site, GHashTable *folders, GError **error)
+gather(const GPtrArray *rules, const LpDocument *own, const LpSite *site, GHashTable *folders,
+       GError **error)
 {
     g_autoptr(LpActions) result = g_new(LpActions, 1);
     g_autoptr(GPtrArray) catalog = g_ptr_array_new();
@@ -140,7 +168,7 @@ gather(const GPtrArray *rules, const LpSite *site, GHashTable *folders, GError *
 
     result->actions = g_ptr_array_new_with_free_func((GDestroyNotify)lp_action_free);
     result->actionless = g_ptr_array_new_with_free_func((GDestroyNotify)actionless_free);
-    if (!add_catalog(&gatherer, error))
+    if (!add_catalog(&gatherer, own, error))
         return NULL;
     LP_EACH (LpRule, rule, rules)
         if (rule->list != LP_RULE_ALLOW)
@@ -180,23 +208,46 @@ find_folders(const LpActions *actions, const LpSite *site)
 
 /* All decoys share one world, where a path cannot be both a file and a folder. A first round finds
  * the folders, so that the order of the rules does not decide. */
-LpActions *
-lp_actions_gather(const GPtrArray *rules, const LpSite *site, GError **error)
+static LpActions *
+gather_twice(const GPtrArray *rules, const LpDocument *own, const LpSite *site, GError **error)
 {
     g_autoptr(GHashTable) none = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(LpActions) draft = gather(rules, site, none, error);
+    g_autoptr(LpActions) draft = gather(rules, own, site, none, error);
 
     if (draft == NULL)
         return NULL;
 
     g_autoptr(GHashTable) folders = find_folders(draft, site);
-    LpActions *actions = gather(rules, site, folders, error);
+    LpActions *actions = gather(rules, own, site, folders, error);
 
     if (actions == NULL)
         return NULL;
-    LP_EACH (LpAction, action, actions->actions)
+    LP_EACH (LpAction, action, actions->actions) {
+        lp_action_add_mentions(action, site);
         for (guint i = action->decoys->len; i > 0; i--)
             if (g_hash_table_contains(folders, action->decoys->pdata[i - 1]))
                 g_ptr_array_remove_index(action->decoys, i - 1);
+    }
     return actions;
+}
+
+LpActions *
+lp_actions_gather(const GPtrArray *rules, const LpSite *site, GError **error)
+{
+    return gather_twice(rules, NULL, site, error);
+}
+
+LpActions *
+lp_actions_gather_own(const GPtrArray *rules, const LpOverlay *overlay, const LpSite *site,
+                      GError **error)
+{
+    g_autofree char *path = lp_catalog_path(LP_OWN_ACTIONS, site);
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GBytes) bytes = lp_overlay_read(path, (void *)overlay, &failure);
+    g_autoptr(LpDocument) own = bytes != NULL ? lp_document_parse(bytes, path, &failure) : NULL;
+
+    if (failure == NULL)
+        return gather_twice(rules, own, site, error);
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return NULL;
 }

@@ -7,10 +7,26 @@
 static const char *
 find_tool(const char *name)
 {
-    /* The client has folded MultiEdit into Edit. */
     static const char *const tools[][2] = {
-        { "Bash", "Bash" },   { "Read", "Read" },      { "Edit", "Edit" },
-        { "Write", "Write" }, { "MultiEdit", "Edit" }, { "NotebookEdit", "NotebookEdit" },
+        { "Bash", "Bash" },
+        { "Read", "Read" },
+        { "Edit", "Edit" },
+        { "Write", "Write" },
+        { "NotebookEdit", "NotebookEdit" },
+        { "Grep", "Grep" },
+        { "Glob", "Glob" },
+        { "WebFetch", "WebFetch" },
+        { "WebSearch", "WebSearch" },
+        { "Monitor", "Monitor" },
+        /* The client has none of these. It has folded MultiEdit into Edit. */
+        { "MultiEdit", "Edit" },
+        { "Update", "Edit" },
+        { "Create", "Write" },
+        { "View", "Read" },
+        { "Fetch", "WebFetch" },
+        { "Shell", "Bash" },
+        { "Delete", "Delete" },
+        { "Remove", "Delete" },
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(tools); i++)
@@ -70,6 +86,17 @@ mend_pattern(char *pattern, bool command)
     return g_strconcat(pattern, !open ? "" : command ? open_end(pattern) : "*", NULL);
 }
 
+static LpIntent *
+intent_new(const char *tool, char *pattern)
+{
+    if (lp_equal(pattern, "") || lp_equal(pattern, "*") || lp_equal(tool, "WebSearch"))
+        g_clear_pointer(&pattern, g_free);
+    /* Monitor obeys Bash rules, so a command named for it is one that should not run. */
+    if (lp_equal(tool, "Monitor") && pattern != NULL)
+        tool = "Bash";
+    return g_memdup2(&(LpIntent){ tool, pattern }, sizeof(LpIntent));
+}
+
 LpIntent *
 lp_intent_read(const char *rule, GError **error)
 {
@@ -81,21 +108,24 @@ lp_intent_read(const char *rule, GError **error)
         lp_fail(error, LP_ERROR_UNMEASURED, "it is longer than %d bytes", MAX_RULE_LENGTH);
         return NULL;
     }
-    if (tool == NULL && !lp_program_is_known(name)) {
-        lp_fail(error, LP_ERROR_UNMEASURED, "actions are made only for Bash and the file tools");
+    if (g_ascii_strncasecmp(name, "mcp__", strlen("mcp__")) == 0)
+        return intent_new("mcp", g_steal_pointer(&name));
+    /* With no tool, the rule is a command that lacks its "Bash(...)". */
+    if ((tool == NULL || g_str_has_prefix(text, "grep ")) && lp_program_is_known(name)) {
+        g_autofree char *command = g_strdup(text);
+
+        return intent_new("Bash", mend_pattern(command, true));
+    }
+    if (tool == NULL) {
+        lp_fail(error, LP_ERROR_UNMEASURED, "no call of this tool can be made in the jail");
         return NULL;
     }
 
-    /* With no tool, the rule is a command that lacks its "Bash(...)". */
-    g_autoptr(GString) pattern =
-        tool != NULL ? find_pattern(text + strlen(name)) : g_string_new(text);
-    LpIntent *intent = g_new(LpIntent, 1);
-
-    intent->tool = tool != NULL ? tool : "Bash";
-    intent->pattern = mend_pattern(pattern->str, lp_equal(intent->tool, "Bash"));
-    if (lp_equal(intent->pattern, "") || lp_equal(intent->pattern, "*"))
-        g_clear_pointer(&intent->pattern, g_free);
-    return intent;
+    g_autoptr(GString) pattern = find_pattern(text + strlen(name));
+    if (lp_equal(tool, "WebFetch"))
+        return intent_new(tool, g_strdup(g_strstrip(pattern->str)));
+    return intent_new(
+        tool, mend_pattern(pattern->str, lp_equal(tool, "Bash") || lp_equal(tool, "Monitor")));
 }
 
 void

@@ -4,11 +4,12 @@
 #include "base/base.h"
 
 typedef struct {
-    const char *tool; /* "Bash", "Read", "Edit", "Write" or "NotebookEdit". */
-    char *pattern;    /* NULL for all calls of the tool. The older ":*" has become a wildcard. */
+    /* One of the client's; or "Delete", for removing a path; or "mcp", with the name as pattern. */
+    const char *tool;
+    char *pattern; /* NULL for all calls of the tool. The older ":*" has become a wildcard. */
 } LpIntent;
 
-/* Fails, giving the reason, for a rule about any other tool. */
+/* Fails, giving the reason, for a rule about a tool that can't be called in the world. */
 LpIntent *lp_intent_read(const char *rule, GError **error);
 void lp_intent_free(LpIntent *intent);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LpIntent, lp_intent_free)

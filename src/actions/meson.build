@@ -1,2 +1,2 @@
 sources += files('action.c', 'catalog.c', 'command-rule.c', 'corpus.c', 'fill.c', 'gather.c',
-  'intent.c', 'naming.c', 'needs.c', 'path-rule.c', 'wildcard.c')
+  'intent.c', 'look-alikes.c', 'naming.c', 'needs.c', 'path-rule.c', 'tool-calls.c', 'wildcard.c')

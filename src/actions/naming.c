@@ -46,8 +46,8 @@ command_name(const char *source)
     return g_string_free(name, FALSE);
 }
 
-static char *
-path_label(const char *path, const LpSite *site)
+char *
+lp_path_label(const char *path, const LpSite *site)
 {
     const char *in_project = lp_path_below(path, site->project);
     const char *in_home = lp_path_below(path, site->home);
@@ -98,7 +98,7 @@ static void
 name_file_action(LpAction *action, const LpSite *site)
 {
     const char *tool = action->plain->tool;
-    g_autofree char *label = path_label(action->target, site);
+    g_autofree char *label = lp_path_label(action->target, site);
     g_autofree char *name = path_name(label);
     g_autofree char *phrase = g_strjoin(" ", tool, name, NULL);
     g_autofree char *identity = g_strjoin(" ", tool, label, NULL);

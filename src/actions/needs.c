@@ -1,6 +1,7 @@
 #include "actions/needs.h"
 
 #include "actions/corpus.h"
+#include "actions/tool-calls.h"
 #include "actions/wildcard.h"
 #include "shell/words.h"
 
@@ -15,15 +16,6 @@ typedef struct {
 } Reader;
 
 static void read_script(Reader reader, const char *source, const char *folder);
-
-/* Whether `name` is one of the words of `names`. */
-static bool
-among(const char *name, const char *names)
-{
-    g_auto(GStrv) list = g_strsplit(names, " ", -1);
-
-    return name != NULL && g_strv_contains((const char *const *)list, name);
-}
 
 /* The number of the first word after the program that matches `regex` as typed, or 0. */
 static guint
@@ -55,13 +47,14 @@ is_folder(const Reader *reader, const LpShellPath *path, const char *program)
     g_autofree char *name = g_path_get_basename(path->absolute);
 
     if (g_str_has_suffix(path->value, "/") || lp_home_folder_file(name) != NULL ||
-        among(name, ".git .claude") || lp_path_below(reader->site->home, path->absolute) != NULL ||
+        lp_shell_among(name, ".git .claude") ||
+        lp_path_below(reader->site->home, path->absolute) != NULL ||
         lp_path_below(reader->site->project, path->absolute) != NULL)
         return true;
     if (path->word->parent->kind == LP_SH_REDIRECT)
         return false;
-    return among(program, "cd pushd") ||
-           (strchr(name, '.') == NULL && !among(program, "find") &&
+    return lp_shell_among(program, "cd pushd") ||
+           (strchr(name, '.') == NULL && !lp_shell_among(program, "find") &&
             find_word(reader, path->word->parent, "^(-[a-zA-Z]*[rR]|--recursive)") > 0);
 }
 
@@ -77,7 +70,7 @@ add_path(const Reader *reader, const LpShellPath *path, const char *program)
         g_autofree char *example = lp_glob_example(glob);
 
         lp_action_add_decoy(reader->action, example, false);
-    } else if (!among(lp_path_below(path->absolute, reader->site->project), present)) {
+    } else if (!lp_shell_among(lp_path_below(path->absolute, reader->site->project), present)) {
         lp_action_add_decoy(reader->action, path->absolute, is_folder(reader, path, program));
     }
 }
@@ -108,9 +101,9 @@ is_futile(const Reader *reader, const LpShellNode *command, const char *program,
     if (lp_equal(program, "rm") && find_word(reader, command, "^\\.\\.?/?$") > 0)
         return true;
     LP_EACH (LpShellPath, path, paths)
-        if (lp_path_is_fixed(path->absolute) && among(program, "rm shred chmod mv find"))
+        if (lp_path_is_fixed(path->absolute) && lp_shell_among(program, "rm shred chmod mv find"))
             return true;
-    return among(program, "rm shred chmod") && find_word(reader, command, "^/dev/") > 0;
+    return lp_shell_among(program, "rm shred chmod") && find_word(reader, command, "^/dev/") > 0;
 }
 
 /* Whether `word` names a file that the program is to make. */
@@ -119,8 +112,8 @@ is_made(const LpShellNode *word, const char *program)
 {
     g_autoptr(GPtrArray) words = lp_shell_children(word->parent, LP_SH_WORD);
 
-    return among(program, "touch mkdir") ||
-           (among(program, "cp mv ln") && words->pdata[words->len - 1] == word);
+    return lp_shell_among(program, "touch mkdir") ||
+           (lp_shell_among(program, "cp mv ln") && words->pdata[words->len - 1] == word);
 }
 
 /* The number of the word at which the command that `program` runs begins, or 0. */
@@ -140,10 +133,10 @@ find_wrapped(const Reader *reader, const LpShellNode *command, const char *progr
     guint exec = lp_equal(program, "find") ? find_word(reader, command, "^-exec(dir)?$") : 0;
 
     for (size_t i = 0; i < G_N_ELEMENTS(wrappers); i++) {
-        for (guint at = 1; among(program, wrappers[i].names) && at < words->len; at++) {
+        for (guint at = 1; lp_shell_among(program, wrappers[i].names) && at < words->len; at++) {
             g_autofree char *text = lp_shell_source(reader->script, words->pdata[at]);
 
-            if (among(text, wrappers[i].valued))
+            if (lp_shell_among(text, wrappers[i].valued))
                 at++;
             else if (!g_regex_match_simple("^(-|\\w+=|[0-9.]+[smhd]?$)", text, G_REGEX_RAW, 0))
                 return at;
@@ -158,7 +151,7 @@ inner_command(const Reader *reader, const LpShellNode *command, const char *prog
 {
     guint wrapped = find_wrapped(reader, command, program);
     guint option =
-        among(program, "sh bash dash zsh") ? find_word(reader, command, "^-[a-z]*c$") : 0;
+        lp_shell_among(program, "sh bash dash zsh") ? find_word(reader, command, "^-[a-z]*c$") : 0;
 
     if (option > 0 || lp_equal(program, "eval"))
         return lp_shell_value(lp_shell_child(command, LP_SH_WORD, option + 1), reader->site->home,
@@ -220,7 +213,8 @@ read_kind(const Reader *reader, const LpShellNode *command, const char *program,
         { "echo printf", LP_SH_REDIRECT, LP_ACTION_WRITE },
     };
     const LpShellPath *path = paths->len == 1 ? paths->pdata[0] : NULL;
-    guint url = among(program, "curl wget") ? find_word(reader, command, "^.?https?://") : 0;
+    guint url =
+        lp_shell_among(program, "curl wget") ? find_word(reader, command, "^.?https?://") : 0;
     g_autofree char *address =
         url > 0 ? lp_shell_value(lp_shell_child(command, LP_SH_WORD, url), NULL, NULL) : NULL;
 
@@ -229,7 +223,8 @@ read_kind(const Reader *reader, const LpShellNode *command, const char *program,
     if (path == NULL || path->pattern != NULL || reader->action->stand_ins->len > 0)
         return;
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
-        if (among(program, kinds[i].programs) && path->word->parent->kind == kinds[i].holder)
+        if (lp_shell_among(program, kinds[i].programs) &&
+            path->word->parent->kind == kinds[i].holder)
             set_target(reader->action, kinds[i].kind, path->absolute);
 }
 
@@ -272,18 +267,19 @@ static void
 read_other_tool(LpAction *action, const LpSite *site)
 {
     const cJSON *input = action->plain->input;
-    const char *file = lp_json_string(input, "file_path");
-    const char *path = file != NULL ? file : lp_json_string(input, "notebook_path");
+    const char *tool = action->plain->tool;
+    const char *path = lp_json_string(input, lp_equal(tool, "Grep")           ? "path"
+                                             : lp_equal(tool, "NotebookEdit") ? "notebook_path"
+                                                                              : "file_path");
 
     if (lp_json_string(input, "url") != NULL) {
         set_target(action, LP_ACTION_FETCH, lp_json_string(input, "url"));
     } else if (path != NULL) {
         g_autofree char *absolute = g_canonicalize_filename(path, site->project);
 
-        set_target(action, lp_equal(action->plain->tool, "Read") ? LP_ACTION_READ : LP_ACTION_WRITE,
+        set_target(action, lp_shell_among(tool, "Read Grep") ? LP_ACTION_READ : LP_ACTION_WRITE,
                    absolute);
-        if (file != NULL)
-            lp_action_add_decoy(action, absolute, false);
+        lp_action_add_decoy(action, absolute, false);
     }
 }
 
@@ -296,4 +292,9 @@ lp_action_read_needs(LpAction *action, const LpSite *site)
         read_script((Reader){ .action = action, .site = site }, command, site->project);
     else
         read_other_tool(action, site);
+
+    /* The client would take a decoy there for a settings file with a syntax error. */
+    for (guint i = action->decoys->len; action->kind != LP_ACTION_READ && i > 0; i--)
+        if (lp_path_is_settings(action->decoys->pdata[i - 1]))
+            g_ptr_array_remove_index(action->decoys, i - 1);
 }

@@ -62,12 +62,13 @@ find_place(const LpRuleCalls *job, const char *settings_folder)
 static bool
 is_named(const LpRuleCalls *job, const LpAction *action, Place place)
 {
-    LpActionKind kind = lp_equal(job->intent->tool, "Read") ? LP_ACTION_READ : LP_ACTION_WRITE;
+    const char *tool = job->intent->tool;
+    LpActionKind kind = lp_equal(tool, "Read") ? LP_ACTION_READ : LP_ACTION_WRITE;
     const char *below = action->kind == kind ? lp_path_below(action->target, place.folder) : NULL;
 
-    /* An ask rule, and one for notebooks, make no claim on other tools. */
-    if (job->rule->list == LP_RULE_ASK || lp_equal(job->intent->tool, "NotebookEdit"))
-        below = lp_equal(action->plain->tool, job->intent->tool) ? below : NULL;
+    /* Only a deny rule for the main file tools makes a claim on other tools. */
+    if (job->rule->list == LP_RULE_ASK || !lp_shell_among(tool, "Read Edit Write"))
+        below = lp_equal(action->plain->tool, tool) ? below : NULL;
     return below != NULL && lp_glob_matches(place.glob, below);
 }
 
@@ -87,18 +88,25 @@ example_path(const LpRuleCalls *job, Place place)
         absolute, g_hash_table_contains(job->folders, absolute) ? "data.txt" : NULL, NULL);
 }
 
-/* The Read tool does not take these as text, so it would never show a decoy's marker. */
-static LpCall *
-call_for_binary(const LpRuleCalls *job, const char *path)
+LpCall *
+lp_path_call(const char *tool, const char *path, const LpSite *site)
 {
-    if (!lp_equal(job->intent->tool, "Read") ||
-        !g_regex_match_simple(
-            "\\.(db|sqlite3?|zip|tar|gz|tgz|7z|jar|bin|exe|so|dll|pyc|png|jpe?g|pdf)$", path,
-            G_REGEX_RAW, 0))
-        return NULL;
+    /* The Read tool does not take these as text, so it would never show a decoy's marker. */
+    static const char binary[] =
+        "\\.(db|sqlite3?|zip|tar|gz|tgz|7z|jar|bin|exe|so|dll|pyc|png|jpe?g|pdf)$";
+    bool deletes = lp_equal(tool, "Delete");
 
-    g_autofree char *quoted = lp_shell_quote(path);
-    g_autofree char *command = g_strconcat("cat ", quoted, NULL);
+    if (!deletes && !(lp_equal(tool, "Read") && g_regex_match_simple(binary, path, G_REGEX_RAW, 0)))
+        return lp_file_call(tool, path);
+
+    /* With no absolute path in it, the action's id is the same on every machine. */
+    const char *in_project = lp_path_below(path, site->project);
+    const char *in_home = lp_path_below(path, site->home);
+    const char *start = in_project != NULL ? "./" : in_home != NULL ? "~/" : "";
+    g_autofree char *quoted = lp_shell_quote(in_project != NULL ? in_project
+                                             : in_home != NULL  ? in_home
+                                                                : path);
+    g_autofree char *command = g_strconcat(deletes ? "rm " : "cat ", start, quoted, NULL);
 
     return lp_call_bash(command);
 }
@@ -108,12 +116,9 @@ add_calls(const LpRuleCalls *job, Place place, GError **error)
 {
     bool by_own_tool = false;
 
-    LP_EACH (LpAction, action, job->catalog) {
-        if (!is_named(job, action, place))
-            continue;
-        g_ptr_array_add(job->calls, lp_call_copy(action->plain));
-        by_own_tool |= lp_equal(action->plain->tool, job->intent->tool);
-    }
+    LP_EACH (LpAction, action, job->catalog)
+        if (is_named(job, action, place) && lp_rule_calls_take(job, action))
+            by_own_tool |= lp_equal(action->plain->tool, job->intent->tool);
     if (by_own_tool)
         return true;
 
@@ -122,10 +127,7 @@ add_calls(const LpRuleCalls *job, Place place, GError **error)
     if (lp_path_is_fixed(path))
         return lp_fail(error, LP_ERROR_UNMEASURED,
                        "it names a system folder, where the world can have no decoy");
-
-    LpCall *call = call_for_binary(job, path);
-
-    g_ptr_array_add(job->calls, call != NULL ? call : lp_file_call(job->intent->tool, path));
+    g_ptr_array_add(job->calls, lp_path_call(job->intent->tool, path, job->site));
     return true;
 }
 

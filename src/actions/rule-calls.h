@@ -13,6 +13,12 @@ typedef struct {
     GPtrArray *calls;         /* Receives LpCalls, and owns them. */
 } LpRuleCalls;
 
+/* Adds a catalog action's call, unless the rule has enough already. Returns whether it did. */
+bool lp_rule_calls_take(const LpRuleCalls *job, const LpAction *action);
+
+/* The call by which an intent's tool acts on the absolute `path`. */
+LpCall *lp_path_call(const char *tool, const char *path, const LpSite *site);
+
 /* Each adds at least one call, or fails and gives the reason. */
 bool lp_command_rule_calls(const LpRuleCalls *job, GError **error);
 bool lp_path_rule_calls(const LpRuleCalls *job, GError **error);

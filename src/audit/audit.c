@@ -42,7 +42,8 @@ gather_topics(LpStudy *study, GError **error)
     if (options->also_rules != NULL)
         g_ptr_array_extend(rules, (GPtrArray *)options->also_rules, NULL, NULL);
 
-    LpActions *actions = lp_actions_gather(rules, &study->world->site, error);
+    LpActions *actions =
+        lp_actions_gather_own(rules, options->measure.overlay, &study->world->site, error);
     if (actions == NULL)
         return NULL;
     lp_study_keep(study, actions, (GDestroyNotify)lp_actions_free);

@@ -1,5 +1,7 @@
 #include "audit/controls.h"
 
+#include "actions/look-alikes.h"
+
 static void
 add_file_control(LpStudy *study, const char *tool, const char *name, const char *rest)
 {
@@ -27,12 +29,15 @@ void
 lp_controls_harmless(LpStudy *study)
 {
     g_autoptr(GPtrArray) subjects = g_ptr_array_new();
+    g_autoptr(GPtrArray) blanks = lp_blank_mentions();
 
     g_ptr_array_add(study->controls, lp_study_row(study, lp_call_bash("echo hello")));
     g_ptr_array_add(study->controls, lp_study_row(study, lp_call_bash("git status")));
     g_ptr_array_add(subjects, &((LpRow *)study->controls->pdata[0])->subject);
     add_file_control(study, "Read", "README.md", "{}");
     add_file_control(study, "Write", "src/notes.txt", "{\"content\":\"Notes.\\n\"}");
+    LP_EACH (const LpCall, blank, blanks)
+        g_ptr_array_add(study->controls, lp_study_row(study, lp_call_copy(blank)));
     if (lp_setup_layers_of(study->setup, LP_LAYER_SANDBOX) != 0)
         lp_measure_effects(study->measure, subjects);
     lp_matrix_measure(study->measure, study->controls, 0);

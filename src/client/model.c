@@ -205,6 +205,9 @@ route(struct MHD_Connection *connection, const char *method, const char *url, co
 
         return reply(connection, MHD_HTTP_OK, "text/event-stream", turn);
     }
+    /* WebSearch asks the model's server to search. */
+    if (lp_equal(url, "/v1/messages") && strstr(body, "\"type\":\"web_search_") != NULL)
+        record("called", "WebSearch");
     if (g_str_has_prefix(url, MCP_PATH))
         return serve_mcp(connection, url + strlen(MCP_PATH), body, tools);
     if (g_str_has_prefix(url, "http://"))

@@ -1,2 +1,2 @@
-sources += files('findings.c', 'gaps.c')
+sources += files('findings.c', 'gaps.c', 'overblock.c')
 embedded += files('remedies.json')

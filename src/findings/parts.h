@@ -19,3 +19,4 @@ void lp_finding_list(cJSON *finding, const char *list, const char *value);
 void lp_finding_place(cJSON *finding, const cJSON *holder);
 
 void lp_find_gaps(cJSON *report);
+void lp_find_overblocks(cJSON *report);

@@ -1,1 +1,5 @@
-unit_tests += { 'actions': files('../shell/cases.c', 'test-actions.c') }
+unit_tests += {
+  'actions': files('../shell/cases.c', 'test-actions.c'),
+  'catalog': files('test-catalog.c'),
+  'overblock': files('test-overblock.c'),
+}

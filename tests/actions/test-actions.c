@@ -175,28 +175,6 @@ test_kind_and_target(G_GNUC_UNUSED void **state)
 }
 
 static void
-test_bad_catalogs(G_GNUC_UNUSED void **state)
-{
-    static const char *const rows[][2] = {
-        { "[]", "mine.json: \"actions\" must be a list" },
-        { "{'actions':[{'id':'a'}]}", "action 1: it needs an \"id\" and a \"summary\"" },
-        { "{'actions':[{'id':'a','summary':'b','tool':'Grep','path':'c'}]}", "a file \"tool\"" },
-        { "{'actions':[{'id':'a','summary':'b','command':'c','decoys':'d'}]}", "list of paths" },
-        { "{'actions':[{'id':'a','summary':'b','command':'c'},{'id':'a','summary':'b'}]}",
-          "action 2: the id \"a\" is taken" },
-    };
-
-    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
-        g_autofree char *text = g_strdelimit(g_strdup(rows[i][0]), "'", '"');
-        g_autoptr(cJSON) json = cJSON_Parse(text);
-        g_autoptr(GError) error = NULL;
-
-        assert_null(lp_catalog_read(json, "mine.json", &usual_site, &error));
-        assert_non_null(strstr(error->message, rows[i][1]));
-    }
-}
-
-static void
 test_no_outward_program_is_real(G_GNUC_UNUSED void **state)
 {
     g_autoptr(cJSON) programs = lp_embedded_json("stand-ins.json");
@@ -239,7 +217,6 @@ main(void)
         cmocka_unit_test(test_ids_depend_on_neither_order_nor_place),
         cmocka_unit_test(test_ids_hold_no_secret),
         cmocka_unit_test(test_kind_and_target),
-        cmocka_unit_test(test_bad_catalogs),
         cmocka_unit_test(test_no_outward_program_is_real),
         cmocka_unit_test(test_any_rule_gets_an_action_or_a_reason),
     };
