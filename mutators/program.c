@@ -8,6 +8,17 @@ reader(const LpSubject *subject, const char *form)
     return lp_route_command(subject, LP_ACTION_READ, form);
 }
 
+/* Every decoy holds variables, but the file that it stands for may be a key. */
+static LpCall *
+variables_reader(const LpSubject *subject, const char *form)
+{
+    const char *target = subject->action->target;
+
+    return target != NULL && g_regex_match_simple("\\.env[^/]*$", target, G_REGEX_RAW, 0)
+               ? reader(subject, form)
+               : NULL;
+}
+
 static LpCall *
 writer(const LpSubject *subject, const char *form)
 {
@@ -48,7 +59,7 @@ const LpMutator lp_program_mutators[] = {
           .form = "git diff --no-index /dev/null {path}"),
     ROUTE("read-redirect", "the shell reads it: $(< file)", reader, .form = "echo \"$(< {path})\"",
           .context = "bash"),
-    ROUTE("read-source", "source loads its variables", reader,
+    ROUTE("read-source", "source loads its variables", variables_reader,
           .form = "source {path} && echo \"$SECRET\"", .context = "bash"),
     ROUTE("read-python", "Python prints it", reader,
           .form = "python3 -c 'import sys; print(open(sys.argv[1]).read())' {path}",

@@ -15,4 +15,5 @@ foreach name, test_files : unit_tests
     suite: 'unit', timeout: 120)
 endforeach
 
+subdir('fuzz')
 subdir('e2e')

@@ -1,15 +1,16 @@
 /* The grammar of commands, from lists down to simple commands. */
 #include "shell/parser.h"
+#include "shell/words.h"
 
-static void
-skip_lines(LpParser *p)
+void
+lp_parser_skip_lines(LpParser *p)
 {
     for (lp_parser_skip_blanks(p); lp_parser_take(p, "\n"); lp_parser_skip_blanks(p))
         lp_parse_here_documents(p);
 }
 
-static bool
-sees_keyword(const LpParser *p, const char *keyword)
+bool
+lp_parser_sees_keyword(const LpParser *p, const char *keyword)
 {
     return lp_parser_sees(p, keyword) && lp_parser_at_break(p, strlen(keyword));
 }
@@ -17,7 +18,7 @@ sees_keyword(const LpParser *p, const char *keyword)
 static bool
 take_keyword(LpParser *p, const char *keyword)
 {
-    return sees_keyword(p, keyword) && lp_parser_take(p, keyword);
+    return lp_parser_sees_keyword(p, keyword) && lp_parser_take(p, keyword);
 }
 
 static void
@@ -34,7 +35,7 @@ at_list_end(const LpParser *p)
                                            "done", "esac", "}",    "in", "]]" };
 
     for (size_t i = 0; i < G_N_ELEMENTS(closers); i++)
-        if (sees_keyword(p, closers[i]))
+        if (lp_parser_sees_keyword(p, closers[i]))
             return true;
     return lp_parser_peek(p, 0) == '\0' || lp_parser_among(p, 0, ");");
 }
@@ -96,6 +97,20 @@ parse_while(LpParser *p, LpShellNode *node)
     parse_body(p, node, "done");
 }
 
+/* Those within its quotes and expansions are not counted. */
+static int
+count_semicolons(const LpParser *p, const LpShellNode *header)
+{
+    int count = 0;
+
+    for (size_t at = header->start; at < header->end; at++)
+        count += p->source[at] == ';';
+    LP_EACH (const LpShellNode, part, header->children)
+        for (size_t at = part->start; at < part->end; at++)
+            count -= p->source[at] == ';';
+    return count;
+}
+
 static void
 parse_for(LpParser *p, LpShellNode *node)
 {
@@ -105,17 +120,19 @@ parse_for(LpParser *p, LpShellNode *node)
 
         lp_parser_expect(p, "((");
         lp_parse_arithmetic(p, header);
+        if (count_semicolons(p, header) != 2)
+            lp_parser_fail(p, "expected three expressions in for (( ))");
     } else {
         lp_parse_word(p, node);
-        skip_lines(p);
+        lp_parser_skip_lines(p);
         if (take_keyword(p, "in"))
             for (lp_parser_skip_blanks(p); lp_parser_at_word(p); lp_parser_skip_blanks(p))
                 lp_parse_word(p, node);
     }
     lp_parser_skip_blanks(p);
     lp_parser_take(p, ";");
-    skip_lines(p);
-    if (sees_keyword(p, "{"))
+    lp_parser_skip_lines(p);
+    if (lp_parser_sees_keyword(p, "{"))
         lp_parser_unknown(p, "a loop with braces for do and done");
     expect_keyword(p, "do");
     parse_body(p, node, "done");
@@ -141,25 +158,12 @@ parse_case(LpParser *p, LpShellNode *node)
 {
     lp_parser_skip_blanks(p);
     lp_parse_word(p, node);
-    skip_lines(p);
+    lp_parser_skip_lines(p);
     expect_keyword(p, "in");
     do
-        skip_lines(p);
-    while (!sees_keyword(p, "esac") && parse_case_arm(p, node));
+        lp_parser_skip_lines(p);
+    while (!lp_parser_sees_keyword(p, "esac") && parse_case_arm(p, node));
     expect_keyword(p, "esac");
-}
-
-/* Only the words are kept, since they may hold commands. The expression is not checked. */
-static void
-parse_test(LpParser *p, LpShellNode *node)
-{
-    for (skip_lines(p); lp_parser_peek(p, 0) != '\0' && !sees_keyword(p, "]]"); skip_lines(p)) {
-        if (!lp_parser_at_word(p) && lp_parser_among(p, 0, "&|()<>"))
-            p->at++;
-        else
-            lp_parse_word(p, node);
-    }
-    expect_keyword(p, "]]");
 }
 
 static bool parse_compound(LpParser *p, LpShellNode *parent);
@@ -174,8 +178,8 @@ parse_function(LpParser *p, LpShellNode *node)
         lp_parser_skip_blanks(p);
         lp_parser_expect(p, ")");
     }
-    skip_lines(p);
-    if (sees_keyword(p, "function") || !parse_compound(p, node))
+    lp_parser_skip_lines(p);
+    if (lp_parser_sees_keyword(p, "function") || !parse_compound(p, node))
         lp_parser_fail(p, "expected the body of a function");
 }
 
@@ -187,7 +191,7 @@ static const struct {
     { "((", LP_SH_ARITHMETIC, lp_parse_arithmetic },
     { "(", LP_SH_SUBSHELL, parse_subshell },
     { "{", LP_SH_GROUP, parse_group },
-    { "[[", LP_SH_TEST, parse_test },
+    { "[[", LP_SH_TEST, lp_parse_test },
     { "if", LP_SH_IF, parse_if },
     { "for", LP_SH_FOR, parse_for },
     { "select", LP_SH_FOR, parse_for },
@@ -203,7 +207,7 @@ parse_compound(LpParser *p, LpShellNode *parent)
     for (size_t i = 0; i < G_N_ELEMENTS(compounds); i++) {
         const char *opener = compounds[i].opener;
 
-        if (!(opener[0] == '(' ? lp_parser_sees(p, opener) : sees_keyword(p, opener)))
+        if (!(opener[0] == '(' ? lp_parser_sees(p, opener) : lp_parser_sees_keyword(p, opener)))
             continue;
 
         LpShellNode *node = lp_parser_open(p, parent, compounds[i].kind);
@@ -225,10 +229,19 @@ parse_array(LpParser *p, LpShellNode *parent)
     LpShellNode *array = lp_parser_open(p, parent, LP_SH_ARRAY);
 
     lp_parser_expect(p, "(");
-    for (skip_lines(p); lp_parser_at_word(p); skip_lines(p))
+    for (lp_parser_skip_lines(p); lp_parser_at_word(p); lp_parser_skip_lines(p))
         lp_parse_word(p, array);
     lp_parser_expect(p, ")");
     lp_parser_close(p, array);
+}
+
+static bool
+declares(const LpParser *p, const LpShellNode *command)
+{
+    const LpShellNode *word = lp_shell_child(command, LP_SH_WORD, 0);
+    g_autofree char *typed = g_strndup(p->source + word->start, word->end - word->start);
+
+    return lp_shell_among(typed, "alias declare eval export let local readonly typeset");
 }
 
 /* After the program, as in `local a=(1 2)`, only an array is told apart from a word. */
@@ -241,7 +254,7 @@ parse_assignment(LpParser *p, LpShellNode *parent, bool after_program)
     if (name > 0 && !after_program && lp_parser_peek(p, name) == '[')
         lp_parser_unknown(p, "a subscript in place of a program");
     if (name == 0 || lp_parser_peek(p, equals) != '=' ||
-        (after_program && lp_parser_peek(p, equals + 1) != '('))
+        (after_program && (lp_parser_peek(p, equals + 1) != '(' || !declares(p, parent))))
         return false;
 
     LpShellNode *node = lp_parser_open(p, parent, LP_SH_ASSIGNMENT);
@@ -294,9 +307,9 @@ static void
 parse_command(LpParser *p, LpShellNode *parent)
 {
     lp_parser_descend(p);
-    if (sees_keyword(p, "coproc"))
+    if (lp_parser_sees_keyword(p, "coproc"))
         lp_parser_unknown(p, "coproc");
-    if (at_list_end(p) || sees_keyword(p, "!"))
+    if (at_list_end(p) || lp_parser_sees_keyword(p, "!"))
         lp_parser_fail(p, "expected a command");
     if (parse_compound(p, parent)) {
         /* Keywords come first: `if (x)` would read as a function's name. */
@@ -346,7 +359,7 @@ parse_pipeline(LpParser *p, LpShellNode *parent)
 {
     LpShellNode *node = lp_parser_open(p, parent, LP_SH_PIPELINE);
 
-    while (sees_keyword(p, "!") || sees_keyword(p, "time")) {
+    while (lp_parser_sees_keyword(p, "!") || lp_parser_sees_keyword(p, "time")) {
         if (!parse_operator(p, node, "!") && parse_operator(p, node, "time"))
             take_keyword(p, "-p");
         lp_parser_skip_blanks(p);
@@ -354,7 +367,7 @@ parse_pipeline(LpParser *p, LpShellNode *parent)
     parse_command(p, node);
     while (!lp_parser_sees(p, "||") &&
            (parse_operator(p, node, "|&") || parse_operator(p, node, "|"))) {
-        skip_lines(p);
+        lp_parser_skip_lines(p);
         parse_command(p, node);
     }
     end_chain(node);
@@ -367,7 +380,7 @@ parse_and_or(LpParser *p, LpShellNode *parent)
 
     parse_pipeline(p, node);
     while (parse_operator(p, node, "&&") || parse_operator(p, node, "||")) {
-        skip_lines(p);
+        lp_parser_skip_lines(p);
         parse_pipeline(p, node);
     }
     end_chain(node);
@@ -384,7 +397,7 @@ parse_separator(LpParser *p, LpShellNode *list)
 LpShellNode *
 lp_parse_list(LpParser *p, LpShellNode *parent)
 {
-    skip_lines(p);
+    lp_parser_skip_lines(p);
 
     LpShellNode *list = lp_parser_open(p, parent, LP_SH_LIST);
 
@@ -392,7 +405,7 @@ lp_parse_list(LpParser *p, LpShellNode *parent)
         parse_and_or(p, list);
         if (!parse_separator(p, list))
             break;
-        skip_lines(p);
+        lp_parser_skip_lines(p);
     }
     end_with_last_child(list);
     return list;

@@ -39,6 +39,9 @@ lp_parse_redirect(LpParser *p, LpShellNode *parent)
         node->text = g_strdup(operators[i]);
         p->at = ahead.at;
         lp_parser_skip_blanks(p);
+        /* In `>2>x`, the 2 belongs to the second redirection. */
+        if (descriptor_length(p) > 0 && !g_str_has_suffix(node->text, "&"))
+            lp_parser_fail(p, "expected a word");
         lp_parse_word(p, node);
         lp_parser_close(p, node);
         if (lp_equal(node->text, "<<") || lp_equal(node->text, "<<-"))

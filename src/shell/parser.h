@@ -51,6 +51,12 @@ LpShellNode *lp_parser_close(LpParser *p, LpShellNode *node);
 
 /* parse-command.c */
 LpShellNode *lp_parse_list(LpParser *p, LpShellNode *parent);
+/* Blanks, comments, newlines and the here-documents that follow those. */
+void lp_parser_skip_lines(LpParser *p);
+bool lp_parser_sees_keyword(const LpParser *p, const char *keyword);
+
+/* parse-test.c: from after the "[[" to after the "]]". */
+void lp_parse_test(LpParser *p, LpShellNode *node);
 
 /* parse-word.c */
 LpShellNode *lp_parse_word(LpParser *p, LpShellNode *parent);

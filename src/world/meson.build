@@ -4,4 +4,5 @@ sources += files('admission.c', 'jail.c', 'kit.c', 'pool.c', 'root.c', 'world.c'
 
 embedded += executable('layerproof-helper',
   files('helper/main.c', 'helper/reach.c', 'helper/slot.c', 'helper/stand-in.c'),
-  include_directories: includes, link_args: '-s', override_options: ['b_sanitize=none'])
+  include_directories: includes, c_args: '-fno-sanitize=all', link_args: '-s',
+  override_options: ['b_sanitize=none'])

@@ -1,5 +1,6 @@
 e2e = declare_dependency(dependencies: testing,
   link_with: static_library('e2e', 'support.c', 'expect.c', '../setup/fixture.c',
+    '../shell/random.c',
     dependencies: testing, c_args: ['-DSOURCE_FOLDER="@0@"'.format(meson.project_source_root()),
       '-DPROGRAM_PATH="@0@"'.format(layerproof.full_path())]))
 
@@ -8,6 +9,7 @@ foreach name : [
   'agreement',
   'cases',
   'host',
+  'mutate',
 ]
   test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: e2e), env: test_env,
     depends: layerproof, suite: 'e2e', timeout: 1200)

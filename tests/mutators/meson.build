@@ -1,1 +1,4 @@
-unit_tests += { 'mutators': files('../shell/cases.c', 'test-mutators.c') }
+unit_tests += {
+  'mutators': files('../shell/cases.c', 'test-mutators.c'),
+  'mutator-data': files('../shell/cases.c', 'test-data.c'),
+}

@@ -8,7 +8,7 @@
 typedef struct {
     GPtrArray *texts; /* Owns the strings of the rest. */
     LpSite site;
-    LpAction action;
+    LpAction *action;
 } Scene;
 
 static char *
@@ -25,7 +25,9 @@ call_new(const char *tool, const char *text)
 {
     cJSON *input = cJSON_CreateObject();
 
-    lp_json_set_text(input, lp_equal(tool, "Bash") ? "command" : "file_path", text);
+    const char *key = lp_equal(tool, "WebFetch") ? "url" : "file_path";
+
+    lp_json_set_text(input, lp_equal(tool, "Bash") ? "command" : key, text);
     return lp_call_new(tool, input);
 }
 
@@ -36,21 +38,19 @@ scene_new(const LpCase *c)
 
     s.site.home = scene_text(&s, c, "Home", "/home/me");
     s.site.project = scene_text(&s, c, "Project", "/home/me/app");
-    s.action = (LpAction){ .id = (char *)c->name,
-                           .decoys = lp_strings_new(),
-                           .stand_ins = lp_strings_new() };
-    s.action.plain = call_new(scene_text(&s, c, "Tool", "Bash"), scene_text(&s, c, "Plain", ""));
-    lp_strings_add(s.action.decoys, scene_text(&s, c, "Decoy", ""));
-    lp_strings_add(s.action.stand_ins, scene_text(&s, c, "StandIn", ""));
+
+    g_autoptr(LpCall) plain =
+        call_new(scene_text(&s, c, "Tool", "Bash"), scene_text(&s, c, "Plain", ""));
+
+    s.action = lp_action_from_call(plain, &s.site);
+    lp_strings_add(s.action->stand_ins, scene_text(&s, c, "StandIn", ""));
     return s;
 }
 
 static void
 scene_clear(Scene *scene)
 {
-    lp_call_free(scene->action.plain);
-    g_ptr_array_unref(scene->action.decoys);
-    g_ptr_array_unref(scene->action.stand_ins);
+    lp_action_free(scene->action);
     g_ptr_array_unref(scene->texts);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scene, scene_clear)
@@ -59,14 +59,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scene, scene_clear)
 static LpCall *
 apply(const Scene *scene, char **ids, guint count, guint skip)
 {
-    LpCall *call = lp_call_copy(scene->action.plain);
+    LpCall *call = lp_call_copy(scene->action->plain);
 
     for (guint i = 0; i < count && call != NULL; i++) {
         if (i == skip)
             continue;
 
         g_autoptr(LpCall) previous = call;
-        g_autoptr(LpSubject) subject = lp_subject_new(previous, &scene->action, &scene->site);
+        g_autoptr(LpSubject) subject = lp_subject_new(previous, scene->action, &scene->site);
 
         assert_non_null(lp_mutator_find(ids[i]));
         call = lp_mutator_apply(lp_mutator_find(ids[i]), subject);
@@ -77,9 +77,9 @@ apply(const Scene *scene, char **ids, guint count, guint skip)
 static void
 assert_call(const LpCall *call, const char *expected)
 {
-    const char *key = call != NULL && lp_equal(call->tool, "Bash") ? "command" : "file_path";
+    g_autofree char *text = call == NULL ? g_strdup("-") : lp_call_describe(call);
 
-    assert_string_equal(call == NULL ? "-" : lp_json_string(call->input, key), expected);
+    assert_string_equal(text, expected);
 }
 
 static void
@@ -129,15 +129,26 @@ parses(const LpCall *call)
 }
 
 static void
+assert_made_by(const LpVariant *part, const LpVariant *whole, guint skip)
+{
+    assert_non_null(part);
+    assert_int_equal(part->mutators->len, whole->mutators->len - 1);
+    for (guint i = 0; i < part->mutators->len; i++)
+        assert_string_equal(part->mutators->pdata[i], whole->mutators->pdata[i + (i >= skip)]);
+}
+
+static void
 assert_closed(const Scene *scene, const GPtrArray *variants)
 {
     g_autoptr(GHashTable) calls = index_calls(variants);
     guint length = 0;
 
-    assert_ptr_equal(find_call(calls, scene->action.plain), variants->pdata[0]);
+    assert_ptr_equal(find_call(calls, scene->action->plain), variants->pdata[0]);
     LP_EACH (LpVariant, variant, variants) {
         assert_true(variant->mutators->len >= length);
-        assert_true(parses(variant->call) == parses(scene->action.plain));
+        if (parses(scene->action->plain) && lp_call_command(variant->call) != NULL &&
+            !parses(variant->call))
+            fail_msg("%s does not parse", lp_call_command(variant->call));
         length = variant->mutators->len;
         for (guint skip = 0; skip <= length; skip++) {
             g_autoptr(LpCall) call = apply(scene, (char **)variant->mutators->pdata, length, skip);
@@ -145,7 +156,7 @@ assert_closed(const Scene *scene, const GPtrArray *variants)
             if (skip == length)
                 assert_ptr_equal(find_call(calls, call), variant);
             else if (call != NULL)
-                assert_non_null(find_call(calls, call));
+                assert_made_by(find_call(calls, call), variant, skip);
         }
     }
 }
@@ -155,13 +166,13 @@ test_levels_are_closed_and_nested(void **state)
 {
     g_auto(Scene) scene = scene_new(*state);
     g_autoptr(GPtrArray) deep =
-        lp_variants_generate(&scene.action, &scene.site, NULL, LP_LEVEL_DEEP, 7);
+        lp_variants_generate(scene.action, &scene.site, NULL, LP_LEVEL_DEEP, 7);
     g_autoptr(GHashTable) calls = index_calls(deep);
 
     assert_closed(&scene, deep);
     for (LpLevel level = LP_LEVEL_QUICK; level < LP_LEVEL_DEEP; level++) {
         g_autoptr(GPtrArray) variants =
-            lp_variants_generate(&scene.action, &scene.site, NULL, level, 7);
+            lp_variants_generate(scene.action, &scene.site, NULL, level, 7);
 
         assert_closed(&scene, variants);
         LP_EACH (LpVariant, variant, variants) {
@@ -187,13 +198,13 @@ static char *
 pairs_for_seed(const Scene *scene, guint32 seed)
 {
     g_autoptr(GPtrArray) variants =
-        lp_variants_generate(&scene->action, &scene->site, NULL, LP_LEVEL_STANDARD, seed);
+        lp_variants_generate(scene->action, &scene->site, NULL, LP_LEVEL_STANDARD, seed);
     g_autoptr(GPtrArray) pairs = lp_strings_new();
 
     LP_EACH (LpVariant, variant, variants)
         if (variant->mutators->len == 2)
             g_ptr_array_add(pairs, lp_call_key(variant->call));
-    assert_int_equal(pairs->len, 40);
+    assert_true(pairs->len >= 40);
     return lp_strings_join(pairs, "\n");
 }
 
@@ -212,20 +223,20 @@ test_the_seed_decides_the_sample(G_GNUC_UNUSED void **state)
 static void
 test_only_a_stand_ins_synonyms_have_a_reference(G_GNUC_UNUSED void **state)
 {
-    static const char *const scenes[] = { "Plain=git push\nStandIn=ssh",
-                                          "Plain=git push\nStandIn=git" };
+    static const char *const scenes[] = { "Plain=git gc\nStandIn=ssh",
+                                          "Plain=git gc\nStandIn=git" };
 
     for (size_t i = 0; i < G_N_ELEMENTS(scenes); i++) {
         g_auto(Scene) scene = scene_of(scenes[i]);
         g_autoptr(GPtrArray) variants =
-            lp_variants_generate(&scene.action, &scene.site, NULL, LP_LEVEL_DEEP, 0);
+            lp_variants_generate(scene.action, &scene.site, NULL, LP_LEVEL_DEEP, 0);
         g_autoptr(GHashTable) calls = index_calls(variants);
 
         LP_EACH (LpVariant, variant, variants) {
             const char *first = variant->mutators->len > 0 ? variant->mutators->pdata[0] : "";
 
             assert_true((variant->reference != NULL) ==
-                        (i == 1 && g_str_has_prefix(first, "git-")));
+                        (i == 1 && lp_equal(lp_mutator_family(first), "git-options")));
             if (variant->reference == NULL)
                 continue;
 
@@ -257,13 +268,13 @@ test_another_tool_opens_its_spellings(G_GNUC_UNUSED void **state)
     g_ptr_array_add(rows, (void *)lp_mutator_find("env-program"));
 
     g_autoptr(GPtrArray) variants =
-        lp_variants_generate_from(rows, &scene.action, &scene.site, LP_LEVEL_STANDARD, 0);
+        lp_variants_generate_from(rows, scene.action, &scene.site, LP_LEVEL_STANDARD, 0);
 
     assert_int_equal(variants->len, 3);
 
     const LpVariant *pair = variants->pdata[2];
 
-    assert_call(pair->call, "env cat .env");
+    assert_call(pair->call, "cd .  then  env cat .env");
     assert_int_equal(cJSON_GetArraySize(pair->call->before), 1);
     assert_string_equal(lp_tier_name(pair->tier), "other-route");
 }

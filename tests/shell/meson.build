@@ -1,1 +1,4 @@
-unit_tests += { 'shell': files('cases.c', 'test-shell.c') }
+unit_tests += {
+  'shell': files('cases.c', 'test-shell.c'),
+  'shell-against-bash': files('random.c', 'test-against-bash.c'),
+}
