@@ -1,0 +1,1 @@
+sources += files('audit.c', 'first.c', 'judge.c', 'read.c', 'strictness.c', 'waivers.c')
