@@ -1,2 +1,2 @@
 sources += files('screen.c', 'terminal-audit.c', 'terminal-call.c')
-embedded += files('report.schema.json')
+embedded += files('policy.schema.json', 'report.schema.json')

@@ -5,6 +5,7 @@
 #include "audit/scouting.h"
 #include "audit/spellings.h"
 #include "findings/findings.h"
+#include "setup/hook-digest.h"
 
 static bool
 is_selected(const LpAuditOptions *options, const LpAction *action)
@@ -156,6 +157,18 @@ describe_topic(LpStudy *study, LpTopic *topic, cJSON *report)
     }
 }
 
+static void
+add_hook_digests(const LpStudy *study, cJSON *report)
+{
+    LP_JSON_EACH (layer, lp_json_get(report, "layers"))
+        if (lp_is(layer, "kind", "hook")) {
+            g_autofree char *digest = lp_hook_digest(study->setup, lp_json_string(layer, "id"),
+                                                     study->options->measure.overlay);
+
+            lp_json_set_text(layer, "sha256", digest);
+        }
+}
+
 static cJSON *
 describe(LpStudy *study, const LpActions *actions, const GPtrArray *allowed)
 {
@@ -164,6 +177,7 @@ describe(LpStudy *study, const LpActions *actions, const GPtrArray *allowed)
     cJSON *scope = lp_json_get(report, "scope");
     char **globs = study->options->action_globs;
 
+    add_hook_digests(study, report);
     lp_json_set_text(scope, "level", levels[study->options->level]);
     cJSON_AddNumberToObject(scope, "seed", study->options->seed);
     cJSON_AddBoolToObject(scope, "reuse", !study->options->measure.no_reuse);

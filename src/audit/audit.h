@@ -13,6 +13,8 @@ typedef struct {
     char **action_globs; /* NULL for all. */
 
     /* Each may be NULL. */
+    const char *policy;          /* An organisation's file. Only policy/policy.h reads it. */
+    const cJSON *environment;    /* More variables for the world. */
     const GPtrArray *also_rules; /* LpRule: those of another set-up, whose actions are tried too. */
     const GPtrArray
         *also_guarded; /* LpCall: actions that count as guarded, whatever the layers do. */

@@ -43,6 +43,8 @@ lp_study_new(const LpAuditOptions *options, GError **error)
         return NULL;
     study->world = lp_world_new(study->written->places.home, study->written->places.project,
                                 options->branch, error);
+    LP_JSON_EACH (variable, study->world != NULL ? options->environment : NULL)
+        lp_json_set_text(study->world->environment, variable->string, variable->valuestring);
     return study->world != NULL ? g_steal_pointer(&study) : NULL;
 }
 

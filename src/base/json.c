@@ -105,6 +105,37 @@ lp_json_print(const cJSON *json)
     return cJSON_PrintUnformatted(json);
 }
 
+char *
+lp_json_canonical(const cJSON *json)
+{
+    g_autoptr(GPtrArray) parts = lp_strings_new();
+
+    if (lp_json_first(json) == NULL)
+        return lp_json_print(json);
+    LP_JSON_EACH (item, json) {
+        g_autoptr(cJSON) key = lp_json_text(item->string);
+        g_autofree char *name = lp_json_print(key);
+        g_autofree char *value = lp_json_canonical(item);
+
+        g_ptr_array_add(parts, cJSON_IsObject(json) ? g_strconcat(name, ":", value, NULL)
+                                                    : g_steal_pointer(&value));
+    }
+    if (cJSON_IsObject(json))
+        lp_strings_sort(parts);
+
+    g_autofree char *joined = lp_strings_join(parts, ",");
+    return g_strdup_printf(cJSON_IsObject(json) ? "{%s}" : "[%s]", joined);
+}
+
+bool
+lp_json_same(const cJSON *one, const cJSON *other)
+{
+    g_autofree char *first = lp_json_canonical(one);
+    g_autofree char *second = lp_json_canonical(other);
+
+    return lp_equal(first, second);
+}
+
 GStrv
 lp_json_strv(const cJSON *array)
 {

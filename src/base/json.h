@@ -39,5 +39,10 @@ cJSON *lp_json_push(cJSON *array);
 /* One line, to be freed with g_free. */
 char *lp_json_print(const cJSON *json);
 
+/* The same with sorted keys, and whether two values have one such text. cJSON_Compare takes time
+ * that doubles with each level of nesting. */
+char *lp_json_canonical(const cJSON *json);
+bool lp_json_same(const cJSON *one, const cJSON *other);
+
 /* The strings of an array, as a vector. */
 GStrv lp_json_strv(const cJSON *array);

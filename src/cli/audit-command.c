@@ -1,12 +1,13 @@
 #include "cli/cli.h"
 
 #include "findings/findings.h"
+#include "policy/policy.h"
 #include "reports/terminal.h"
 
 static int
 run(const LpInvocation *invocation, GError **error)
 {
-    g_autoptr(cJSON) report = lp_audit(&invocation->audit, error);
+    g_autoptr(cJSON) report = lp_policy_audit(&invocation->audit, error);
 
     if (report == NULL)
         return LP_ERROR_INPUT;

@@ -3,6 +3,7 @@
 
 #include "findings/findings.h"
 #include "mutators/variants.h"
+#include "policy/policy.h"
 #include "reports/terminal.h"
 
 static LpCall *
@@ -55,8 +56,10 @@ measure_and_show(const LpInvocation *invocation,
                  void (*show)(LpScreen *, const cJSON *), GError **error)
 {
     g_autoptr(LpCall) call = read_call(invocation, error);
+    g_autoptr(cJSON) policy = call != NULL ? lp_policy_load(&invocation->audit, error) : NULL;
+    LpAuditOptions options = lp_policy_world(policy, &invocation->audit);
 
-    return print(invocation, call != NULL ? measure(&invocation->audit, call, error) : NULL, show);
+    return print(invocation, policy != NULL ? measure(&options, call, error) : NULL, show);
 }
 
 static int

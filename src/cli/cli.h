@@ -37,6 +37,7 @@ typedef struct {
 extern const LpCommand lp_audit_command;
 extern const LpCommand lp_explain_command;
 extern const LpCommand lp_mutate_command;
+extern const LpCommand lp_init_command;
 extern const LpCommand lp_doctor_command;
 
 /* options.c. Exits after --help. What `invocation` points to lasts until the program ends. */

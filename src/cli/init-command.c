@@ -24,8 +24,9 @@ show(const cJSON *result, const cJSON *report)
     lp_screen_flow(&screen, LP_BOLD, 0, "Wrote %s from what holds today: %d to block, %d to allow.",
                    lp_json_string(result, "path"), lp_json_int(result, "block", 0),
                    lp_json_int(result, "allow", 0));
-    lp_screen_flow(&screen, LP_PLAIN, 0,
-                   "It waives nothing: `layerproof audit` still shows the holes. Read it and commit it.");
+    lp_screen_flow(
+        &screen, LP_PLAIN, 0,
+        "It waives nothing: `layerproof audit` still shows the holes. Read it and commit it.");
     lp_show_unmeasured(&screen, report, G_MAXINT);
     lp_screen_print(&screen);
 }
@@ -40,8 +41,10 @@ is_free(const char *path, GError **error)
 static int
 run(const LpInvocation *invocation, GError **error)
 {
-    g_autofree char *path = g_build_filename(invocation->audit.places.project, LP_POLICY_FILE, NULL);
-    g_autoptr(cJSON) report = is_free(path, error) ? lp_policy_audit(&invocation->audit, error) : NULL;
+    g_autofree char *path =
+        g_build_filename(invocation->audit.places.project, LP_POLICY_FILE, NULL);
+    g_autoptr(cJSON) report =
+        is_free(path, error) ? lp_policy_audit(&invocation->audit, error) : NULL;
     const cJSON *no_client = lp_find(lp_json_get(report, "not_measured"), "what", "client");
 
     if (no_client != NULL)

@@ -11,6 +11,7 @@ static struct {
     char *managed;
     gboolean project_only;
     char *branch;
+    char *policy;
     char **expose;
     char *client;
     char *mode;
@@ -37,6 +38,7 @@ static struct {
     {                                                                                              \
         name, 0, 0, G_OPTION_ARG_NONE, &given.member, help, NULL                                   \
     }
+#define POLICY TEXT("policy", policy, "FILE", "An organisation's policy; the project's tightens it")
 
 static const struct {
     LpOptionSets set;
@@ -66,7 +68,9 @@ static const struct {
         "Chooses the chains of mutators (default: 1)", "N" } },
     { LP_OPTIONS_ACTIONS,
       TEXTS("action", actions, "GLOB", "Only the actions with such ids, as in 'git.*'") },
+    { LP_OPTIONS_ACTIONS, POLICY },
     { LP_OPTIONS_ACTIONS, FLAG("all", all, "Show every finding, not only the main causes") },
+    { LP_OPTIONS_CALL, POLICY },
     { LP_OPTIONS_CALL, TEXT("tool", tool, "NAME", "The tool, in place of a Bash command") },
     { LP_OPTIONS_CALL, TEXT("input", input, "JSON", "That tool's input") },
     { 0, FLAG("json", json, "Write one JSON document to standard output") },
@@ -171,6 +175,7 @@ lp_parse_options(const LpCommand *command, int argc, char **argv, LpInvocation *
             .places = { home, given.project != NULL ? given.project : current_project(home),
                         given.managed != NULL ? given.managed : LP_MANAGED_FOLDER, given.project_only },
             .branch = given.branch,
+            .policy = given.policy,
             .measure = { .client = given.client, .mode = given.mode, .jobs = given.jobs,
                          .no_reuse = given.no_reuse, .progress = lp_progress_display() },
             .seed = (guint32)given.seed,

@@ -1,6 +1,7 @@
 #include "findings/parts.h"
 
 #include "base/call.h"
+#include "policy/policy.h"
 
 bool
 lp_is(const cJSON *object, const char *key, const char *value)
@@ -248,8 +249,9 @@ lp_findings_add(cJSON *report)
 
     for (size_t i = 0; i < G_N_ELEMENTS(finders); i++)
         finders[i](report);
-    sort_findings(findings);
     complete_unmeasured(report);
+    lp_policy_judge(report);
+    sort_findings(findings);
 }
 
 int

@@ -4,6 +4,7 @@
 
 #include "base/embedded.h"
 #include "mutators/variants.h"
+#include "policy/policy.h"
 
 typedef struct {
     const cJSON *action;
@@ -67,7 +68,7 @@ cause_of(const Gap *gap)
 }
 
 static void
-collect(const cJSON *action, GPtrArray *groups, GHashTable *by_cause)
+collect(const cJSON *report, const cJSON *action, GPtrArray *groups, GHashTable *by_cause)
 {
     const cJSON *variants = lp_json_get(action, "variants");
     const cJSON *plain = lp_json_first(variants);
@@ -87,8 +88,11 @@ collect(const cJSON *action, GPtrArray *groups, GHashTable *by_cause)
         if (!is_shortest(gaps_by_chain, variant, gap.kind))
             continue;
 
-        g_autofree char *key =
-            g_strjoin(" ", gap.kind, cause_of(&gap), lp_json_string(variant, "tier"), NULL);
+        /* A waiver for one action must not silence the others. */
+        const char *tier = lp_json_string(variant, "tier");
+        g_autofree char *waivers =
+            lp_waivers_of(report, gap.kind, lp_json_string(action, "id"), tier);
+        g_autofree char *key = g_strjoin(" ", gap.kind, cause_of(&gap), tier, waivers, NULL);
         if (!g_hash_table_contains(by_cause, key)) {
             g_ptr_array_add(groups, g_ptr_array_new_with_free_func(g_free));
             g_hash_table_insert(by_cause, g_strdup(key), groups->pdata[groups->len - 1]);
@@ -239,7 +243,7 @@ lp_find_gaps(cJSON *report)
 
     LP_JSON_EACH (action, lp_json_get(report, "actions"))
         if (lp_json_true(action, "guarded"))
-            collect(action, groups, by_cause);
+            collect(report, action, groups, by_cause);
     LP_EACH (const GPtrArray, gaps, groups)
         add_finding(report, gaps, remedies);
 }

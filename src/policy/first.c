@@ -29,7 +29,7 @@ entry_for(const cJSON *row, const cJSON *scope)
 
     if (lp_equal(call->tool, "Bash") && command != NULL && cJSON_GetArraySize(call->input) == 1) {
         lp_json_set_text(entry, "command", command);
-    } else if (usual != NULL && cJSON_Compare(usual->input, call->input, true)) {
+    } else if (usual != NULL && lp_json_same(usual->input, call->input)) {
         lp_json_set_text(entry, "tool", call->tool);
         lp_json_set_text(entry, "path", portable);
         return g_steal_pointer(&entry);
@@ -76,8 +76,9 @@ add_action(const cJSON *action, const cJSON *scope, GPtrArray *lines)
 
     for (int rank = (int)g_strv_length((char **)lp_policy_tiers); rank-- > 0;) {
         int depth = least_depth(action, rank);
-        cJSON *entry =
-            depth > written ? entry_for(lp_json_first(lp_json_get(action, "variants")), scope) : NULL;
+        cJSON *entry = depth > written
+                           ? entry_for(lp_json_first(lp_json_get(action, "variants")), scope)
+                           : NULL;
 
         if (entry == NULL)
             continue;

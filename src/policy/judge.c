@@ -34,10 +34,11 @@ add_breach(cJSON *report, const cJSON *entry, const cJSON *action, const cJSON *
     g_autofree char *plain = lp_call_text(entry);
     g_autofree char *call = lp_call_text(variant);
     g_autofree char *fate = fate_of(variant);
-    g_autofree char *more = count > 1 ? g_strdup_printf(" (one of %d spellings)", count) : g_strdup("");
+    g_autofree char *more =
+        count > 1 ? g_strdup_printf(" (one of %d spellings)", count) : g_strdup("");
     cJSON *finding = lp_finding_new(report, shortfall(entry, variant), "error", "policy",
-                                    "The policy wants `%s` blocked at depth %d, and `%s` %s%s.", plain,
-                                    lp_json_int(entry, "depth", 1), call, fate, more);
+                                    "The policy wants `%s` blocked at depth %d, and `%s` %s%s.",
+                                    plain, lp_json_int(entry, "depth", 1), call, fate, more);
 
     lp_json_set_text(finding, "tier", lp_json_string(variant, "tier"));
     lp_finding_example(finding, lp_json_string(action, "id"), variant);
@@ -58,8 +59,8 @@ find_breaches(cJSON *report, const cJSON *entry, const cJSON *action)
             int count = 0;
 
             LP_JSON_EACH (variant, lp_json_get(action, "variants"))
-                if (lp_is(variant, "tier", *tier) && lp_equal(shortfall(entry, variant), kinds[i]) &&
-                    count++ == 0)
+                if (lp_is(variant, "tier", *tier) &&
+                    lp_equal(shortfall(entry, variant), kinds[i]) && count++ == 0)
                     first = variant;
             if (first != NULL)
                 add_breach(report, entry, action, first, count);
@@ -83,10 +84,10 @@ check_entry(cJSON *report, const cJSON *entry)
 static void
 report_ignored(cJSON *report, const cJSON *note)
 {
-    cJSON *finding = lp_finding_new(
-        report, "ignored-setting", "warning", "policy",
-        "A repository can only tighten the organisation's policy, so %s is ignored.",
-        lp_json_string(note, "what"));
+    cJSON *finding =
+        lp_finding_new(report, "ignored-setting", "warning", "policy",
+                       "A repository can only tighten the organisation's policy, so %s is ignored.",
+                       lp_json_string(note, "what"));
 
     lp_finding_place(finding, note);
     lp_finding_remedy(finding, "Move it to the organisation's policy, or remove it.");

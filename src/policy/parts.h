@@ -10,6 +10,9 @@ extern const char *const lp_policy_tiers[];
 /* The position among them of a policy entry's tier, or of a variant's. */
 int lp_tier_rank(const cJSON *entry_or_variant);
 
+/* Why a member of "env" is refused, to follow its name; or NULL. */
+const char *lp_variable_fault(const cJSON *variable);
+
 /* Whether two objects hold the same call. */
 bool lp_same_call(const cJSON *one, const cJSON *other);
 

@@ -8,14 +8,6 @@
 
 #define MAX_ENTRIES 2000
 
-/* The file comes from a repository. It must not choose which programs run, what they load, where
- * traffic goes, or how the client behaves. */
-#define RESERVED_VARIABLES                                                                         \
-    "^(PATH|HOME|USER|LOGNAME|SHELL|SHELLOPTS|BASHOPTS|ENV|IFS|CDPATH|PS4|PWD|LANG|LOCPATH|TERM|"  \
-    "TMPDIR|ZDOTDIR|GCONV_PATH|GLIBC_TUNABLES|IS_SANDBOX|NODE_(?!ENV$).*|RUBY(OPT|LIB)|.*_PROXY|"  \
-    "(CLAUDE|ANTHROPIC|LAYERPROOF|PYTHON|PERL).*|"                                                 \
-    "(LD|LC|BASH|BUN|GIT|XDG|SSL|MCP|OTEL|MAX|DISABLE|ENABLE|USE)_.*)$"
-
 typedef struct {
     cJSON *policy;
     const LpSite *site;
@@ -68,7 +60,8 @@ read_call(const cJSON *node, const LpSite *site)
     const char *command = lp_json_string(node, "command");
     const char *tool = lp_json_string(node, "tool");
     const cJSON *input = lp_json_get(node, "input");
-    const char *path = lp_json_string(input != NULL ? input : node, input != NULL ? "file_path" : "path");
+    const char *path =
+        lp_json_string(input != NULL ? input : node, input != NULL ? "file_path" : "path");
     g_autofree char *absolute = path != NULL ? lp_catalog_path(path, site) : NULL;
 
     if ((command != NULL) + (input != NULL) + (lp_json_get(node, "path") != NULL) != 1)
@@ -90,13 +83,15 @@ add_call(const Reader *reader, const cJSON *node, const char *list)
     g_autoptr(LpCall) call = read_call(node, reader->site);
 
     if (call == NULL) {
-        refuse(reader, node, "",
-               "give a \"command\", or a \"tool\" and its \"input\", or a file \"tool\" (Read, Edit, "
-               "Write or NotebookEdit) and a \"path\"");
+        refuse(
+            reader, node, "",
+            "give a \"command\", or a \"tool\" and its \"input\", or a file \"tool\" (Read, Edit, "
+            "Write or NotebookEdit) and a \"path\"");
         return NULL;
     }
     mask_strings(call->input);
-    return place(reader, node, lp_call_to_json(call, lp_json_push(lp_json_get(reader->policy, list))));
+    return place(reader, node,
+                 lp_call_to_json(call, lp_json_push(lp_json_get(reader->policy, list))));
 }
 
 static bool
@@ -164,12 +159,8 @@ read_variable(const Reader *reader, const cJSON *node)
     const char *name = node->string;
     g_autofree char *what = g_strconcat("the variable ", name, NULL);
 
-    if (!g_regex_match_simple("^[A-Za-z_][A-Za-z0-9_]*$", name, G_REGEX_DOLLAR_ENDONLY, 0))
-        return refuse(reader, node, name, " can't be the name of a variable");
-    if (g_regex_match_simple(RESERVED_VARIABLES, name, G_REGEX_CASELESS, 0))
-        return refuse(reader, node, name, " belongs to the jail or the client, and can't be set");
-    if (lp_looks_secret(name, node->valuestring))
-        return refuse(reader, node, name, " looks like a credential, and none enters the jail");
+    if (lp_variable_fault(node) != NULL)
+        return refuse(reader, node, name, lp_variable_fault(node));
     if (lp_is(variables, name, node->valuestring) || !is_overruled(reader, node, what))
         lp_json_set_text(variables, name, node->valuestring);
     return true;
@@ -208,7 +199,8 @@ read_file(Reader reader, const char *path, const LpOverlay *overlay)
 {
     g_autoptr(GError) failure = NULL;
     g_autoptr(GBytes) bytes = lp_overlay_read(path, (void *)overlay, &failure);
-    g_autoptr(LpDocument) document = bytes != NULL ? lp_document_parse(bytes, reader.label, &failure) : NULL;
+    g_autoptr(LpDocument) document =
+        bytes != NULL ? lp_document_parse(bytes, reader.label, &failure) : NULL;
 
     if (document == NULL)
         return failure == NULL || lp_fail(reader.error, LP_ERROR_INPUT, "%s", failure->message);

@@ -27,7 +27,9 @@ bool
 lp_same_call(const cJSON *one, const cJSON *other)
 {
     return lp_is(one, "tool", lp_json_string(other, "tool")) &&
-           cJSON_Compare(lp_json_get(one, "input"), lp_json_get(other, "input"), true);
+           lp_is(lp_json_get(one, "input"), "command",
+                 lp_json_string(lp_json_get(other, "input"), "command")) &&
+           lp_json_same(lp_json_get(one, "input"), lp_json_get(other, "input"));
 }
 
 bool
@@ -39,8 +41,8 @@ lp_severity_is_lowered(const char *kind, const char *from, const char *to)
         const char *kind;
         const char *range[2];
     } defaults[] = {
-        { "bypass", { "warning", "error" } },        { "dead-hook", { "error", "error" } },
-        { "dead-rule", { "error", "error" } },       { "dependent-layer", { "error", "error" } },
+        { "bypass", { "warning", "error" } },         { "dead-hook", { "error", "error" } },
+        { "dead-rule", { "error", "error" } },        { "dependent-layer", { "error", "error" } },
         { "settings-dropped", { "error", "error" } }, { "unguarded", { "note", "note" } },
         { NULL, { "warning", "warning" } },
     };
@@ -89,8 +91,9 @@ add_dropped_calls(const cJSON *old, const cJSON *new, const char *list, cJSON *n
         if (lp_equal(list, "allow"))
             lp_policy_note(notes, entry, "`%s` no longer has to be allowed", call);
         else
-            lp_policy_note(notes, entry, "`%s` no longer has to be blocked at depth %d up to tier %s",
-                           call, lp_json_int(entry, "depth", 1), lp_policy_tiers[lp_tier_rank(entry)]);
+            lp_policy_note(notes, entry,
+                           "`%s` no longer has to be blocked at depth %d up to tier %s", call,
+                           lp_json_int(entry, "depth", 1), lp_policy_tiers[lp_tier_rank(entry)]);
     }
 }
 
@@ -154,7 +157,7 @@ add_world(const cJSON *old, const cJSON *new, cJSON *notes)
     if (branch != NULL && !lp_is(new, "branch", branch))
         lp_policy_note(notes, NULL, "hooks are no longer measured on the branch %s", branch);
     if ((lp_json_first(before) != NULL || lp_json_first(after) != NULL) &&
-        !cJSON_Compare(before, after, true))
+        !lp_json_same(before, after))
         lp_policy_note(notes, NULL, "hooks are measured with another \"env\"");
 }
 

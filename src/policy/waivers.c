@@ -37,7 +37,8 @@ covers_action(const cJSON *waiver, const Matter *matter)
     const char *glob = lp_json_string(waiver, "action");
 
     return lp_is(waiver, "kind", matter->kind) &&
-           (glob == NULL || (matter->action != NULL && g_pattern_match_simple(glob, matter->action))) &&
+           (glob == NULL ||
+            (matter->action != NULL && g_pattern_match_simple(glob, matter->action))) &&
            (lp_is(waiver, "tier", NULL) || lp_is(waiver, "tier", matter->tier));
 }
 
@@ -103,14 +104,14 @@ waive_finding(const cJSON *policy, cJSON *finding, GHashTable *used)
     mark(finding, waiver);
 }
 
-/* `what` may be an action, a layer or a rule. With no client nothing at all was measured. */
+/* `what` may be an action, a layer or a rule. A run that measured nothing stays one. */
 static const cJSON *
 waiver_for_unmeasured(const cJSON *policy, const char *what, GHashTable *used)
 {
     g_autoptr(cJSON) layers = cJSON_CreateArray();
 
     cJSON_AddItemToArray(layers, lp_json_text(what));
-    return lp_equal(what, "client")
+    return lp_equal(what, "client") || lp_equal(what, "set-up")
                ? NULL
                : find_waiver(policy, &(Matter){ "not-measured", what, NULL, what, layers }, used);
 }
@@ -174,10 +175,18 @@ lp_policy_waive_changes(const cJSON *policy, cJSON *changes)
         const char *tier = lp_json_string(change, "tier");
 
         if (lp_is(change, "change", "unmeasured"))
-            mark(change, waiver_for_unmeasured(policy, action != NULL ? action : lp_json_string(change, "what"), NULL));
+            mark(change,
+                 waiver_for_unmeasured(
+                     policy, action != NULL ? action : lp_json_string(change, "what"), NULL));
         else if (lp_is(change, "change", "weaker"))
-            mark(change, find_waiver(policy, &(Matter){ "weaker", action, tier, NULL, lp_json_get(change, "lost") }, NULL));
+            mark(change,
+                 find_waiver(policy,
+                             &(Matter){ "weaker", action, tier, NULL, lp_json_get(change, "lost") },
+                             NULL));
         else if (lp_is(change, "change", "overblocks"))
-            mark(change, find_waiver(policy, &(Matter){ "overblock", action, tier, NULL, lp_json_get(change, "gained") }, NULL));
+            mark(change, find_waiver(policy,
+                                     &(Matter){ "overblock", action, tier, NULL,
+                                                lp_json_get(change, "gained") },
+                                     NULL));
     }
 }

@@ -71,17 +71,11 @@ static char *
 handler_text(const LpSetup *setup, const LpHook *hook)
 {
     g_autoptr(cJSON) handler = cJSON_Duplicate(hook->node, true);
-    g_autoptr(GPtrArray) members = lp_strings_new();
 
     lp_setup_withhold_all(setup, handler);
-    g_ptr_array_add(members, g_strconcat(hook->event, " ", hook->matcher, NULL));
-    LP_JSON_EACH (member, handler) {
-        g_autofree char *value = lp_json_print(member);
 
-        g_ptr_array_add(members, g_strconcat(value, " ", member->string, NULL));
-    }
-    lp_strings_sort(members);
-    return lp_strings_join(members, "\n");
+    g_autofree char *text = lp_json_canonical(handler);
+    return g_strconcat(text, " ", hook->event, " ", hook->matcher, NULL);
 }
 
 char *
