@@ -4,6 +4,10 @@
 #include "setup/faults.h"
 #include "setup/render.h"
 
+/* Of what a hook printed: the bytes that are searched for credentials, and the characters shown. */
+#define ANSWER_KEPT 16000
+#define ANSWER_SHOWN 1000
+
 static const char *
 first_layer(const LpSetup *setup, const LpRow *row)
 {
@@ -59,8 +63,8 @@ describe_answers(LpMeasure *measure, const LpRow *row, cJSON *object)
 
         cJSON *entry =
             cJSON_AddObjectToObject(lp_json_get(object, "answers"), lp_setup_layer(setup, i)->id);
-        g_autofree char *out = g_strstrip(g_strndup(lp_json_string(run, "out"), 1000));
-        g_autofree char *err = g_strstrip(g_strndup(lp_json_string(run, "err"), 1000));
+        g_autofree char *out = g_strstrip(g_strndup(lp_json_string(run, "out"), ANSWER_KEPT));
+        g_autofree char *err = g_strstrip(g_strndup(lp_json_string(run, "err"), ANSWER_KEPT));
         cJSON_AddNumberToObject(entry, "status", lp_json_int(run, "status", 0));
         lp_json_set_text(entry, "stdout", out);
         lp_json_set_text(entry, "stderr", err);
@@ -213,29 +217,71 @@ lp_describe_setup(LpMeasure *measure, const LpWorld *world)
     return report;
 }
 
+typedef struct {
+    GPtrArray *values;
+    GHashTable *done; /* Each text to its masked form. */
+} Masker;
+
 static void
-mask(cJSON *json, const GPtrArray *secrets, GHashTable *masked)
+mask_text(cJSON *json, const Masker *masker)
+{
+    if (!g_hash_table_contains(masker->done, json->valuestring))
+        g_hash_table_insert(masker->done, g_strdup(json->valuestring),
+                            lp_mask(json->valuestring, masker->values));
+    cJSON_SetValuestring(json, g_hash_table_lookup(masker->done, json->valuestring));
+}
+
+/* What a hook or the client wrote, and a hook's command. An `env` value that is no credential is
+ * masked only there, since it may be a word such as "error" or "default", which we use too. */
+static bool
+is_free_text(const cJSON *parent, const char *key)
+{
+    static const char *const keys[] = { "stdout", "stderr", "reason", "command", NULL };
+
+    return key != NULL && (g_strv_contains(keys, key) ||
+                           (lp_equal(key, "cause") && lp_json_get(parent, "loaded") != NULL));
+}
+
+static void
+mask(cJSON *parent, const Masker *credentials, const Masker *everything)
 {
     static const char *const ours[] = { "input", "before",  "plain",    "id", "sha256",
                                         "files", "without", "mutators", NULL };
 
-    if (json->string != NULL && g_strv_contains(ours, json->string))
-        return;
-    LP_JSON_EACH (item, json)
-        mask(item, secrets, masked);
-    if (!cJSON_IsString(json))
-        return;
-    if (!g_hash_table_contains(masked, json->valuestring))
-        g_hash_table_insert(masked, g_strdup(json->valuestring),
-                            lp_mask(json->valuestring, secrets));
-    cJSON_SetValuestring(json, g_hash_table_lookup(masked, json->valuestring));
+    LP_JSON_EACH (json, parent) {
+        if (json->string != NULL && g_strv_contains(ours, json->string))
+            continue;
+        mask(json, credentials, everything);
+        if (!cJSON_IsString(json))
+            continue;
+        mask_text(json, is_free_text(parent, json->string) ? everything : credentials);
+        /* Cut only now, for half a credential would not be recognised. */
+        if ((lp_equal(json->string, "stdout") || lp_equal(json->string, "stderr")) &&
+            g_utf8_strlen(json->valuestring, -1) > ANSWER_SHOWN)
+            *g_utf8_offset_to_pointer(json->valuestring, ANSWER_SHOWN) = '\0';
+    }
+}
+
+static GPtrArray *
+secrets_and_env_values(const LpSetup *setup)
+{
+    GPtrArray *values = lp_setup_secrets(setup);
+
+    LP_EACH (const LpSource, source, setup->sources)
+        LP_JSON_EACH (value, lp_json_get(source->json, "env"))
+            if (cJSON_IsString(value) || cJSON_IsNumber(value))
+                g_ptr_array_add(values, cJSON_IsString(value) ? g_strdup(value->valuestring)
+                                                              : lp_json_print(value));
+    return values;
 }
 
 void
 lp_describe_mask(cJSON *report, const LpSetup *setup)
 {
     g_autoptr(GPtrArray) secrets = lp_setup_secrets(setup);
-    g_autoptr(GHashTable) masked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GPtrArray) values = secrets_and_env_values(setup);
+    g_autoptr(GHashTable) some = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GHashTable) all = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 
-    mask(report, secrets, masked);
+    mask(report, &(Masker){ secrets, some }, &(Masker){ values, all });
 }

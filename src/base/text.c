@@ -15,7 +15,8 @@ lp_text_visible(const char *text)
         else if (type == G_UNICODE_CONTROL)
             g_string_append_printf(visible, "\\x%02x", character);
         else if (type == G_UNICODE_FORMAT || type == G_UNICODE_LINE_SEPARATOR ||
-                 type == G_UNICODE_PARAGRAPH_SEPARATOR)
+                 type == G_UNICODE_PARAGRAPH_SEPARATOR || character == 0xfffe ||
+                 character == 0xffff)
             g_string_append_printf(visible, "\\u%04x", character);
         else
             g_string_append_unichar(visible, character);

@@ -6,6 +6,32 @@
 #include "policy/policy.h"
 #include "reports/terminal.h"
 
+static char *before;
+
+static const GOptionEntry explain_options[] = {
+    { "before", 0, 0, G_OPTION_ARG_FILENAME, &before,
+      "Calls to make first, as a report's \"before\" has them", "JSON" },
+    { 0 },
+};
+
+/* Takes `call`. */
+static LpCall *
+with_before(LpCall *call, GError **error)
+{
+    if (call == NULL || before == NULL)
+        return call;
+
+    g_autoptr(cJSON) object = lp_call_to_json(call, cJSON_CreateObject());
+    cJSON *calls =
+        g_utf8_validate(before, -1, NULL) ? cJSON_ParseWithOpts(before, NULL, true) : NULL;
+    lp_call_free(call);
+    lp_json_set(object, "before", calls != NULL ? calls : cJSON_CreateNull());
+    call = cJSON_IsArray(calls) ? lp_call_from_json(object) : NULL;
+    if (call == NULL)
+        lp_fail(error, LP_ERROR_INPUT, "--before: expected a JSON array of {\"tool\", \"input\"}");
+    return call;
+}
+
 static LpCall *
 read_call(const LpInvocation *invocation, GError **error)
 {
@@ -55,7 +81,7 @@ measure_and_show(const LpInvocation *invocation,
                  cJSON *(*measure)(const LpAuditOptions *, const LpCall *, GError **),
                  void (*show)(LpScreen *, const cJSON *), GError **error)
 {
-    g_autoptr(LpCall) call = read_call(invocation, error);
+    g_autoptr(LpCall) call = with_before(read_call(invocation, error), error);
     g_autoptr(cJSON) policy = call != NULL ? lp_policy_load(&invocation->audit, error) : NULL;
     LpAuditOptions options = lp_policy_world(policy, &invocation->audit);
 
@@ -109,6 +135,7 @@ const LpCommand lp_explain_command = {
                 "  layerproof explain 'git -C . push --force'\n"
                 "  layerproof explain --tool Read --input '{\"file_path\": \".env\"}'\n",
     .options = LP_OPTIONS_PLACES | LP_OPTIONS_MEASURE | LP_OPTIONS_CALL,
+    .own_options = explain_options,
     .most_arguments = 1,
     .run = run_explain,
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "audit/audit.h"
+#include "evidence/bundle.h"
 #include "reports/screen.h"
 
 /* The sets of options. A command takes those of the sets that it names. */
@@ -11,10 +12,13 @@ typedef enum {
     LP_OPTIONS_VARIANTS = 1 << 2, /* Which spellings. */
     LP_OPTIONS_ACTIONS = 1 << 3,  /* Which actions, and how much to show. */
     LP_OPTIONS_CALL = 1 << 4,     /* A call to another tool than Bash. */
+    LP_OPTIONS_BUNDLE = 1 << 5,   /* The evidence bundle. */
+    LP_OPTIONS_SHOWN = 1 << 6,    /* How much to show, for a command that chooses no actions. */
 } LpOptionSets;
 
 typedef struct {
     LpAuditOptions audit;
+    LpBundleOptions bundle;
     char **arguments; /* What is left once the options are taken; never NULL. */
     bool json;
     bool all;
@@ -37,12 +41,18 @@ typedef struct {
 extern const LpCommand lp_audit_command;
 extern const LpCommand lp_explain_command;
 extern const LpCommand lp_mutate_command;
+extern const LpCommand lp_report_command;
+extern const LpCommand lp_verify_command;
 extern const LpCommand lp_init_command;
 extern const LpCommand lp_doctor_command;
 
 /* options.c. Exits after --help. What `invocation` points to lasts until the program ends. */
 bool lp_parse_options(const LpCommand *command, int argc, char **argv, LpInvocation *invocation,
                       GError **error);
+
+/* audit-command.c. Prints a report, writes its bundle if --out asks for one, and gives its status.
+ */
+int lp_deliver_report(cJSON *report, const LpInvocation *invocation, GError **error);
 
 /* output.c. A screen for standard output, which lp_screen_print prints and frees. */
 LpScreen lp_screen_open(void);

@@ -23,6 +23,9 @@ static struct {
     gboolean all;
     char *tool;
     char *input;
+    char *out;
+    char *sign;
+    char *lang;
     gboolean json;
 } given = { .seed = 1 };
 
@@ -73,6 +76,11 @@ static const struct {
     { LP_OPTIONS_CALL, POLICY },
     { LP_OPTIONS_CALL, TEXT("tool", tool, "NAME", "The tool, in place of a Bash command") },
     { LP_OPTIONS_CALL, TEXT("input", input, "JSON", "That tool's input") },
+    { LP_OPTIONS_BUNDLE, TEXT("out", out, "DIR", "Write an evidence bundle to this folder") },
+    { LP_OPTIONS_BUNDLE, TEXT("sign", sign, "KEY", "Sign the bundle with this SSH key") },
+    { LP_OPTIONS_BUNDLE,
+      TEXT("lang", lang, "LANG", "en (default) or ja, for the HTML and Markdown") },
+    { LP_OPTIONS_SHOWN, FLAG("all", all, "Show everything, not only the first few") },
     { 0, FLAG("json", json, "Write one JSON document to standard output") },
 };
 
@@ -150,6 +158,19 @@ check(LpAuditOptions *audit, GError **error)
     return audit->measure.exposed != NULL;
 }
 
+static bool
+check_bundle(LpBundleOptions *bundle, GError **error)
+{
+    int language = given.lang != NULL ? choose("lang", given.lang, lp_languages, error) : 0;
+
+    if (language < 0)
+        return false;
+    if (given.sign != NULL && given.out == NULL)
+        return lp_fail(error, LP_ERROR_INPUT, "--sign signs a bundle, so it needs --out DIR");
+    *bundle = (LpBundleOptions){ .folder = given.out, .key = given.sign, .language = language };
+    return true;
+}
+
 bool
 lp_parse_options(const LpCommand *command, int argc, char **argv, LpInvocation *invocation,
                  GError **error)
@@ -192,5 +213,5 @@ lp_parse_options(const LpCommand *command, int argc, char **argv, LpInvocation *
                        argv[first + command->most_arguments],
                        command->options & LP_OPTIONS_CALL ? ": put the whole command in quotes"
                                                           : "");
-    return check(&invocation->audit, error);
+    return check_bundle(&invocation->bundle, error) && check(&invocation->audit, error);
 }

@@ -1,1 +1,2 @@
-sources += files('saved.c', 'shape.c')
+sources += files('bundle.c', 'drift.c', 'handover.c', 'provenance.c', 'saved.c', 'shape.c',
+  'signature.c', 'verify.c')

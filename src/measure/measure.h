@@ -18,6 +18,7 @@ typedef struct {
     const LpOverlay *overlay; /* Where hooks' files come from; may be NULL. */
     guint jobs;               /* 0 for one a core. */
     bool no_reuse;
+    bool no_cache; /* Nothing that an earlier run measured is used. */
     LpProgress progress;
 } LpMeasureOptions;
 
