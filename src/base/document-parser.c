@@ -9,6 +9,7 @@ typedef struct {
     int line;
     int depth;
     bool too_deep;
+    guint faults;
 } Parser;
 
 static const struct {
@@ -21,17 +22,18 @@ static const struct {
 
 static const struct {
     const char *open, *close, *fault;
+    const char *mend; /* NULL where leaving it out is a guess. */
 } ignorable[] = {
-    { "//", "\n", "a comment" },
-    { "/*", "*/", "a comment" },
-    { "#", "\n", "a comment" },
-    { "```", "\n", "a Markdown code fence" },
-    { "<<<<<<<", "\n", "a merge conflict marker" },
-    { "=======", "\n", "a merge conflict marker" },
-    { ">>>>>>>", "\n", "a merge conflict marker" },
-    { "\u00a0", "", "a no-break space" },
-    { "\u200b", "", "a zero-width space" },
-    { "\ufeff", "", "a stray byte-order mark" },
+    { "//", "\n", "a comment", "" },
+    { "/*", "*/", "a comment", "" },
+    { "#", "\n", "a comment", "" },
+    { "```", "\n", "a Markdown code fence", "" },
+    { "<<<<<<<", "\n", "a merge conflict marker", NULL },
+    { "=======", "\n", "a merge conflict marker", NULL },
+    { ">>>>>>>", "\n", "a merge conflict marker", NULL },
+    { "\u00a0", "", "a no-break space", " " },
+    { "\u200b", "", "a zero-width space", "" },
+    { "\ufeff", "", "a stray byte-order mark", "" },
 };
 
 static cJSON *parse_value(Parser *p);
@@ -39,6 +41,7 @@ static cJSON *parse_value(Parser *p);
 static void
 fault_at(Parser *p, int line, const char *cause)
 {
+    p->faults += cause != NULL;
     if (p->document->syntax_error == NULL && cause != NULL) {
         p->document->syntax_error = g_strdup(cause);
         p->document->syntax_line = line;
@@ -49,6 +52,31 @@ static void
 fault(Parser *p, const char *cause)
 {
     fault_at(p, p->line, cause);
+}
+
+/* Past this many, the file stays broken after its mends, and they take little memory. */
+#define MAX_MENDS 10000
+
+static void
+mend(Parser *p, const char *start, const char *end, const char *text)
+{
+    const char *base = p->document->text->str;
+
+    if (text != NULL && p->document->mends->len < MAX_MENDS)
+        g_array_append_vals(p->document->mends,
+                            &(LpSplice){ start - base, end - base, g_strdup(text) }, 1);
+}
+
+/* Writes what was just read as a proper string. A control character may be a slip for a backslash
+ * and a letter, as in a pattern's \b. */
+static void
+mend_string(Parser *p, const char *start, const char *string)
+{
+    g_autofree char *text =
+        lp_json_print(&(cJSON){ .type = cJSON_String, .valuestring = (char *)string });
+
+    if (strpbrk(string, "\b\f\n\r") == NULL && strstr(string, LP_DOCUMENT_NUL) == NULL)
+        mend(p, start, p->at, text);
 }
 
 static void
@@ -80,12 +108,15 @@ at_one_of(const Parser *p, const char *characters)
 static bool
 skip_ignorable(Parser *p)
 {
+    const char *start = p->at;
+
     for (size_t i = 0; i < G_N_ELEMENTS(ignorable); i++) {
         if (!take(p, ignorable[i].open))
             continue;
         fault(p, ignorable[i].fault);
         while (p->at < p->end && !take(p, ignorable[i].close))
             advance(p);
+        mend(p, start, p->at, ignorable[i].mend);
         return true;
     }
     return false;
@@ -151,11 +182,11 @@ parse_escape(Parser *p, GString *string)
 }
 
 static char *
-parse_string_body(Parser *p, const char *close)
+parse_string_body(Parser *p, const char *close, bool *closed)
 {
     g_autoptr(GString) string = g_string_new(NULL);
 
-    while (!take(p, close)) {
+    while (!(*closed = take(p, close))) {
         if (p->at == p->end || at_one_of(p, "\r\n")) {
             fault(p, "a string that is not closed on its line");
             break;
@@ -174,10 +205,18 @@ parse_string_body(Parser *p, const char *close)
 static char *
 parse_string(Parser *p)
 {
+    const char *start = p->at;
+    guint faults = p->faults;
+    bool closed = false;
+
     for (size_t i = 0; i < G_N_ELEMENTS(quotes); i++) {
         if (take(p, quotes[i].open)) {
             fault(p, quotes[i].fault);
-            return parse_string_body(p, quotes[i].close);
+
+            char *string = parse_string_body(p, quotes[i].close, &closed);
+            if (closed && p->faults > faults)
+                mend_string(p, start, string);
+            return string;
         }
     }
     return NULL;
@@ -254,6 +293,8 @@ parse_member(Parser *p, cJSON *object, GHashTable *members)
     if (key == NULL) {
         key = parse_word(p);
         fault(p, *key != '\0' ? "a key without quotes" : "a missing key");
+        if (*key != '\0')
+            mend_string(p, p->document->text->str + start, key);
     }
     skip_space(p);
     if (!take(p, ":"))
@@ -278,18 +319,24 @@ static void
 parse_separator(Parser *p)
 {
     int line = p->line;
+    const char *item_end = p->at;
 
     skip_space(p);
     if (*p->at != ',') {
-        if (p->at < p->end && !at_one_of(p, "]}"))
+        if (p->at < p->end && !at_one_of(p, "]}")) {
             fault_at(p, line, "a missing comma, or a quote that is not escaped");
+            mend(p, item_end, item_end, p->line > line ? "," : NULL);
+        }
         return;
     }
     line = p->line;
-    p->at++;
+
+    const char *comma = p->at++;
     skip_space(p);
-    if (at_one_of(p, "]}"))
+    if (at_one_of(p, "]}")) {
         fault_at(p, line, "a trailing comma");
+        mend(p, comma, comma + 1, "");
+    }
 }
 
 static cJSON *

@@ -64,6 +64,21 @@ decode(LpDocument *document, const char *data, size_t size)
     }
 }
 
+static void
+clear_splice(void *splice)
+{
+    g_free(((LpSplice *)splice)->text);
+}
+
+GArray *
+lp_splices_new(void)
+{
+    GArray *splices = g_array_new(false, false, sizeof(LpSplice));
+
+    g_array_set_clear_func(splices, clear_splice);
+    return splices;
+}
+
 LpDocument *
 lp_document_parse(GBytes *bytes, const char *name, GError **error)
 {
@@ -75,6 +90,7 @@ lp_document_parse(GBytes *bytes, const char *name, GError **error)
 
     g_autoptr(LpDocument) document = g_new0(LpDocument, 1);
     document->spans = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    document->mends = lp_splices_new();
     decode(document, data, size);
     if (lp_document_parse_text(document))
         return g_steal_pointer(&document);
@@ -113,6 +129,7 @@ lp_document_free(LpDocument *document)
     cJSON_Delete(document->json);
     g_string_free(document->text, TRUE);
     g_free(document->syntax_error);
+    g_array_unref(document->mends);
     g_hash_table_unref(document->spans);
     g_free(document);
 }

@@ -18,6 +18,12 @@ typedef struct {
     size_t end; /* Just past the value. */
 } LpSpan;
 
+/* Text that takes the place of the bytes from `start` up to `end`. */
+typedef struct {
+    size_t start, end;
+    char *text;
+} LpSplice;
+
 typedef struct {
     /* Never NULL; a blank file gives an empty object. Of two equal keys the last wins. Bytes that
      * are not UTF-8, and halves of surrogate pairs, become U+FFFD. */
@@ -26,6 +32,7 @@ typedef struct {
     const char *encoding; /* Of the file, as g_convert names it. */
     char *syntax_error;   /* The first, such as "a trailing comma"; NULL if there is none. */
     int syntax_line;
+    GArray *mends; /* LpSplice: for each syntax error that can be read in only one way. */
     GHashTable *spans;
 } LpDocument;
 
@@ -41,6 +48,9 @@ LpDocument *lp_document_load(const char *path, GError **error);
 
 void lp_document_free(LpDocument *document);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LpDocument, lp_document_free)
+
+/* An array of LpSplice, which owns their texts. */
+GArray *lp_splices_new(void);
 
 /* All zero for a node that is not in the document. */
 LpSpan lp_document_span(const LpDocument *document, const cJSON *node);
