@@ -29,3 +29,7 @@ char *lp_list_words(const cJSON *strings);
 
 /* For people: the call that `object` holds. */
 char *lp_call_text(const cJSON *object);
+
+/* overblock.c. Whether a rule that stops this look-alike was written to, so that it is no
+ * overblock. */
+bool lp_rule_means(const char *rule, const cJSON *look_alike);

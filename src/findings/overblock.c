@@ -83,6 +83,12 @@ is_plain_rule(const char *rule)
     return star == NULL || star[1] == '\0';
 }
 
+bool
+lp_rule_means(const char *rule, const cJSON *look_alike)
+{
+    return is_plain_rule(rule) || lp_equal(kind_of(look_alike)->id, "dry-run");
+}
+
 static bool
 is_meant_by_a_rule(const cJSON *row, const cJSON *control)
 {
