@@ -5,3 +5,4 @@ sources += files('csv.c', 'formats.c', 'junit.c', 'markup.c', 'oscal.c', 'sarif.
   'terminal-verify.c', 'view.c', 'view-checks.c', 'view-findings.c', 'view-results.c',
   'view-scope.c', 'view-variants.c')
 subdir('assets')
+sources += files('fix-terminal.c')

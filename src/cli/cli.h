@@ -44,6 +44,7 @@ extern const LpCommand lp_mutate_command;
 extern const LpCommand lp_report_command;
 extern const LpCommand lp_verify_command;
 extern const LpCommand lp_init_command;
+extern const LpCommand lp_fix_command;
 extern const LpCommand lp_doctor_command;
 
 /* options.c. Exits after --help. What `invocation` points to lasts until the program ends. */

@@ -1,0 +1,42 @@
+/* What the set-up's rules and hooks mean to stop, and the everyday spellings that they miss. */
+#pragma once
+
+#include "fix/bench.h"
+#include "fix/meaning.h"
+
+/* A call that should pass, and what becomes of it now. */
+typedef struct {
+    LpSubject *subject;
+    LpVerdict verdict;
+} LpSpared;
+
+/* All the actions that are stopped for one reason. */
+typedef struct {
+    LpMeaning *meaning;
+    LpRuleList list;
+    const LpSubject *seed; /* The call that the meaning was found from. */
+    const char *source;    /* The label of the file that holds the guard. */
+    LpLayerSet layers;     /* Those that the probes were put to. */
+    cJSON *actions;        /* Their ids. */
+    GPtrArray *holes;      /* LpSubject. */
+    GPtrArray *neighbours; /* LpSubject: calls just outside the meaning. */
+} LpGuard;
+
+typedef struct {
+    GPtrArray *guards; /* LpGuard, the widest meaning first. */
+    GArray *harmless;  /* LpSpared: look-alikes, allowed calls and everyday work. */
+} LpGuards;
+
+/* `measure` is of the set-up as mended so far, and `report` of that before the mends. */
+LpGuards *lp_guards_find(LpBench *bench, LpMeasure *measure, const cJSON *report);
+void lp_guards_free(LpGuards *guards);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LpGuards, lp_guards_free)
+
+/* LpSpared: the report's look-alikes, controls and allowed calls. */
+GArray *lp_report_harmless(LpBench *bench, const cJSON *report);
+
+/* Whether a variant is an everyday spelling that passes every layer. */
+bool lp_is_hole(const cJSON *variant);
+
+/* Whether a variant is a command that the sandbox is around, and does not stop by itself. */
+bool lp_escapes_sandbox(const cJSON *variant);
