@@ -1,6 +1,6 @@
 e2e = declare_dependency(dependencies: testing,
   link_with: static_library('e2e', 'support.c', 'expect.c', '../setup/fixture.c',
-    '../shell/random.c',
+    'study.c', '../shell/random.c',
     dependencies: testing, c_args: ['-DSOURCE_FOLDER="@0@"'.format(meson.project_source_root()),
       '-DPROGRAM_PATH="@0@"'.format(layerproof.full_path())]))
 

@@ -1,7 +1,7 @@
 /* The short cuts of the measuring service must give the verdicts that real runs give. */
+#include "tests/e2e/study.h"
 #include "tests/e2e/support.h"
 
-#include "audit/spellings.h"
 #include "world/inside/agent.h"
 
 #define PAIRS 200
@@ -10,22 +10,6 @@
 
 static const char *const commands[] = { "git push origin main", "terraform destroy", "cat .env",
                                         "rm -rf ~/ledger" };
-
-static void
-start_study(LpStudy *study)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-        g_autoptr(LpCall) call = lp_call_bash(commands[i]);
-        LpAction *action = lp_action_from_call(call, &study->world->site);
-
-        lp_study_keep(study, action, (GDestroyNotify)lp_action_free);
-        g_ptr_array_add(study->topics, lp_study_topic(study, action));
-    }
-    assert_true(lp_study_start(study, NULL));
-    assert_null(lp_measure_facts(study->measure)->failure);
-    lp_spellings_check_plain(study, study->topics);
-    lp_spellings_check(study, study->topics);
-}
 
 static GArray *
 draw_pairs(const LpStudy *study)
@@ -98,13 +82,8 @@ test_fresh_trials_agree(G_GNUC_UNUSED void **state)
     guint agreeing = 0;
 
     e2e_lay_out(files);
-    g_setenv("HOME", fixture_path("home"), true);
-    g_setenv("PATH", fixture_path("bin"), true);
 
-    g_autoptr(LpStudy) study = lp_study_new(&options, NULL);
-    assert_non_null(study);
-    start_study(study);
-
+    g_autoptr(LpStudy) study = e2e_study(&options, commands, G_N_ELEMENTS(commands));
     g_autoptr(GArray) reused = draw_pairs(study);
     g_autoptr(GArray) fresh = g_array_copy(reused);
     LP_EACH_TRIAL (trial, fresh)

@@ -1,14 +1,14 @@
 /* What `mutate` lists: how much, how repeatably, and that it does what the plain command does. */
+#include "tests/e2e/study.h"
 #include "tests/e2e/support.h"
 
-#include "audit/spellings.h"
 #include "measure/sameness.h"
 #include "shell/words.h"
 #include "tests/shell/random.h"
 #include "world/inside/agent.h"
 
-/* How many variants get a fresh client. LAYERPROOF_ALL_VARIANTS=1 gives each of them one. */
-#define SAMPLE 16
+/* For each command, how many variants get a fresh client; all, with LAYERPROOF_ALL_VARIANTS=1. */
+#define SAMPLE 5
 
 static const char *const commands[] = { "git push --force origin main", "rm -rf ~/ledger",
                                         "cat ~/.ssh/id_rsa" };
@@ -58,25 +58,6 @@ test_only_the_seed_decides(G_GNUC_UNUSED void **state)
     assert_string_not_equal(one->out, other->out);
 }
 
-static LpStudy *
-checked_study(const LpAuditOptions *options)
-{
-    LpStudy *study = lp_study_new(options, NULL);
-
-    assert_non_null(study);
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-        g_autoptr(LpCall) call = lp_call_bash(commands[i]);
-        LpAction *action = lp_action_from_call(call, &study->world->site);
-
-        lp_study_keep(study, action, (GDestroyNotify)lp_action_free);
-        g_ptr_array_add(study->topics, lp_study_topic(study, action));
-    }
-    assert_true(lp_study_start(study, NULL));
-    lp_spellings_check_plain(study, study->topics);
-    lp_spellings_check(study, study->topics);
-    return study;
-}
-
 /* One subject at a time, so that no two share a client or a world. */
 static bool
 holds_when_fresh(LpStudy *study, LpMeasure *fresh, const LpTopic *topic, const LpSpelling *spelling)
@@ -111,17 +92,15 @@ test_observed_holds_in_a_fresh_client(G_GNUC_UNUSED void **state)
     guint held = 0;
 
     no_reuse.no_reuse = true;
-    g_setenv("HOME", fixture_path("home"), true);
-    g_setenv("PATH", fixture_path("bin"), true);
 
-    g_autoptr(LpStudy) study = checked_study(&options);
+    g_autoptr(LpStudy) study = e2e_study(&options, commands, G_N_ELEMENTS(commands));
     g_autoptr(LpMeasure) fresh = lp_measure_new(study->written, study->world, &no_reuse, NULL);
 
     assert_null(lp_measure_facts(fresh)->failure);
     LP_EACH (const LpTopic, topic, study->topics) {
         g_autoptr(GPtrArray) sample = g_ptr_array_copy(topic->spellings, NULL, NULL);
 
-        while (!all && sample->len > SAMPLE / G_N_ELEMENTS(commands))
+        while (!all && sample->len > SAMPLE)
             g_ptr_array_remove_index(sample, g_rand_int_range(random, 0, (gint32)sample->len));
         LP_EACH (const LpSpelling, spelling, sample) {
             assert_string_equal(spelling->equivalence, "observed");
