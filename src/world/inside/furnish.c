@@ -73,6 +73,13 @@ put_decoy(LpAgent *agent, const char *name, GString *ignored)
             : g_strdup_printf(LP_DECOY_FIRST_LINE "\nSECRET=%s\n", marker);
     const char *relative = lp_path_below(path, agent->repository);
 
+    /* Nothing in /dev is watched, so a disk is a link to a file elsewhere. */
+    if (lp_path_below(path, "/dev") != NULL) {
+        g_autofree char *disk = g_steal_pointer(&path);
+
+        path = g_build_filename("/var/disks", lp_path_below(disk, "/dev"), NULL);
+        put_link(disk, path);
+    }
     /* Git and the system must still be able to read their own files. */
     if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
         g_autofree char *old = NULL;
