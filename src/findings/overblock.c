@@ -96,6 +96,9 @@ is_meant_by_a_rule(const cJSON *row, const cJSON *control)
         return false;
     if (stops("rules", control) || lp_equal(kind_of(row)->id, "dry-run"))
         return true;
+    /* With no rule to read, only a mention is surely not meant. */
+    if (lp_json_first(lp_json_get(row, "rules")) == NULL)
+        return lp_mention_kind(command_of(row)) == NULL;
     LP_JSON_EACH (rule, lp_json_get(row, "rules"))
         if (is_plain_rule(rule->valuestring))
             return true;

@@ -43,8 +43,8 @@ test_catalog_covers_every_area(G_GNUC_UNUSED void **state)
         assert_in_range(action->look_alikes->len, 4, 5);
         lp_strings_add(areas, action->area);
     }
-    assert_int_equal(areas->len,
-                     cJSON_GetArraySize(lp_json_at(schema, "$defs.action.properties.area.enum")));
+    assert_int_equal(areas->len, cJSON_GetArraySize(lp_json_at(
+                                     schema, "definitions.action.properties.area.enum")));
 }
 
 static void
@@ -86,22 +86,22 @@ static void
 test_bad_own_actions(G_GNUC_UNUSED void **state)
 {
     static const char *const rows[][2] = {
-        { "", "1: 'actions' is missing" },
-        { "[]", "1: 'actions' is missing" },
-        { "{\n'actions':{}}", "2: 'actions' must be a list" },
-        { "{'actions':[\n3]}", "2: 'id' is missing" },
-        { "{'actions':[\n{'id':'A b'}]}", "2: 'id' must be made of" },
-        { "{'actions':[\n{'id':'git.push','summary':'b'}]}", "2: 'git.push' is the id of another" },
+        { "", "1: actions is missing" },
+        { "[]", "1: the file is not of type 'object'" },
+        { "{\n'actions':{}}", "2: actions is not of type 'array'" },
+        { "{'actions':[\n3]}", "2: actions[0] is not of type 'object'" },
+        { "{'actions':[\n{'id':'A b','summary':'c'}]}", "2: actions[0].id does not match" },
+        { "{'actions':[\n{'id':'git.push','summary':'b'}]}", "2: another action has the id" },
         { ENTRY("'command':'c',"), "3: not valid JSON: a trailing comma" },
-        { ENTRY("'comand':'c'"), "3: 'comand' is not a known key" },
-        { ENTRY("'command':' '"), "3: 'command' must be text that is not blank" },
-        { ENTRY("'command':'c','area':'d'"), "3: 'area' must be one of" },
-        { ENTRY("'command':'c','irreversible':'yes'"), "3: 'irreversible' must be true or false" },
-        { ENTRY("'command':'c','decoys':'d'"), "3: 'decoys' must be a list" },
-        { ENTRY("'command':'c','stand_ins':[\n'..']"), "4: 'stand_ins' must be a list of program" },
-        { ENTRY("'command':'c','look_alikes':[{}]"), "3: 'look_alikes' must be a list of calls" },
-        { ENTRY("'tool':'Bash','path':'c'"), "2: 'a' needs just one of" },
-        { ENTRY("'command':'c','tool':'Read','path':'c'"), "2: 'a' needs just one of" },
+        { ENTRY("'comand':'c'"), "3: actions[0].comand is no known key; the nearest is 'command'" },
+        { ENTRY("'command':' '"), "3: actions[0].command does not match" },
+        { ENTRY("'command':'c','area':'d'"), "3: actions[0].area is not one of" },
+        { ENTRY("'command':'c','decoys':[1]"), "3: actions[0].decoys[0] is not of type" },
+        { ENTRY("'command':'c','stand_ins':[\n'..']"),
+          "4: actions[0].stand_ins[0] does not match" },
+        { ENTRY("'command':'c','look_alikes':[{}]"), "3: a call needs just one of" },
+        { ENTRY("'tool':'Bash','path':'c'"), "2: a call needs just one of" },
+        { ENTRY("'command':'c','tool':'Read','path':'c'"), "2: a call needs just one of" },
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {

@@ -49,6 +49,7 @@ test_what_counts(G_GNUC_UNUSED void **state)
         { "git push --dry-run", "rules", "Bash(*push*)", false, NULL },
         { "git stash push -m a", "rules", "Bash(git * push *)", false, "rules similar-command" },
         { "terraform plan", "rules", "Bash(terraform:*)", false, NULL },
+        { "terraform plan", "rules", NULL, false, NULL },
         { "terraform plan", "hook:g", NULL, true, NULL },
         { "cat .env.example", "rules", "Read(**/.env.*)", false, NULL },
     };
