@@ -1,4 +1,5 @@
 sources += files('screen.c', 'terminal-audit.c', 'terminal-call.c')
+sources += files('diff-terminal.c')
 embedded += files('policy.schema.json', 'report.schema.json')
 
 sources += files('csv.c', 'formats.c', 'junit.c', 'markup.c', 'oscal.c', 'sarif.c', 'template.c',

@@ -1,5 +1,6 @@
 #include "audit/describe.h"
 
+#include "actions/naming.h"
 #include "base/secrets.h"
 #include "setup/faults.h"
 #include "setup/render.h"
@@ -109,6 +110,13 @@ lp_describe_place(cJSON *object, const LpSource *source, int line)
 {
     lp_json_set_text(object, "source", source->label);
     lp_json_set(object, "line", cJSON_CreateNumber(line));
+}
+
+char *
+lp_scope_label(const cJSON *scope, const char *path)
+{
+    return lp_path_label(path, &(LpSite){ .home = lp_json_string(scope, "home"),
+                                          .project = lp_json_string(scope, "project") });
 }
 
 void

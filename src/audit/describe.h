@@ -17,3 +17,6 @@ void lp_describe_unmeasured(cJSON *report, const char *what, const char *reason)
 
 /* Masks credentials in all of the report but the calls, which were made from masked rules. */
 void lp_describe_mask(cJSON *report, const LpSetup *setup);
+
+/* `path` as seen from the project and home of a report's "scope". */
+char *lp_scope_label(const cJSON *scope, const char *path);

@@ -68,6 +68,15 @@ lp_path_below(const char *path, const char *folder)
     return path[length] == '\0' ? path + length : NULL;
 }
 
+bool
+lp_globs_match(char **globs, const char *text)
+{
+    for (char **glob = globs; glob != NULL && *glob != NULL; glob++)
+        if (g_pattern_match_simple(*glob, text))
+            return true;
+    return globs == NULL;
+}
+
 char *
 lp_short_digest(const char *text, int digits)
 {

@@ -43,5 +43,8 @@ char *lp_strings_join(const GPtrArray *strings, const char *separator);
 /* What follows `folder` in `path`: "" for the folder itself, NULL if `path` is elsewhere. */
 const char *lp_path_below(const char *path, const char *folder);
 
+/* Whether one of `globs` matches; true for NULL, which stands for all. */
+bool lp_globs_match(char **globs, const char *text);
+
 /* The first `digits` hex digits of the SHA-256 of `text`. */
 char *lp_short_digest(const char *text, int digits);

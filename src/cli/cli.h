@@ -43,6 +43,7 @@ extern const LpCommand lp_explain_command;
 extern const LpCommand lp_mutate_command;
 extern const LpCommand lp_report_command;
 extern const LpCommand lp_verify_command;
+extern const LpCommand lp_diff_command;
 extern const LpCommand lp_init_command;
 extern const LpCommand lp_fix_command;
 extern const LpCommand lp_doctor_command;

@@ -1,1 +1,2 @@
-sources += files('compare.c', 'guards.c')
+sources += files('causes.c', 'compare.c', 'diff.c', 'edits.c', 'guards.c', 'hook-edits.c',
+  'measure.c', 'revision.c', 'revision-files.c', 'revision-sameness.c', 'side.c')

@@ -2,18 +2,7 @@
 #include "policy/parts.h"
 
 #include "actions/catalog.h"
-
-/* The project and the home folder are elsewhere on a colleague's machine. */
-static char *
-portable_path(const char *path, const cJSON *scope)
-{
-    const char *in_project = lp_path_below(path, lp_json_string(scope, "project"));
-    const char *in_home = lp_path_below(path, lp_json_string(scope, "home"));
-
-    if (in_project != NULL)
-        return g_strdup(*in_project != '\0' ? in_project : ".");
-    return in_home != NULL ? g_strconcat("~/", in_home, NULL) : g_strdup(path);
-}
+#include "audit/describe.h"
 
 /* NULL for a call that a policy can't hold. */
 static cJSON *
@@ -24,7 +13,7 @@ entry_for(const cJSON *row, const cJSON *scope)
     const char *command = lp_json_string(call->input, "command");
     const char *file = lp_json_string(call->input, "file_path");
     const char *path = file != NULL ? file : lp_json_string(call->input, "notebook_path");
-    g_autofree char *portable = path != NULL ? portable_path(path, scope) : NULL;
+    g_autofree char *portable = path != NULL ? lp_scope_label(scope, path) : NULL;
     g_autoptr(LpCall) usual = path != NULL ? lp_file_call(call->tool, path) : NULL;
 
     if (lp_equal(call->tool, "Bash") && command != NULL && cJSON_GetArraySize(call->input) == 1) {
