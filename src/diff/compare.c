@@ -165,23 +165,38 @@ compare_variants(const cJSON *action, const cJSON *new, cJSON *changes)
     }
 }
 
-/* `owner` is the action in the new report, or that report itself. */
 static void
-compare_harmless(const cJSON *old_owner, const cJSON *owner, const char *list, cJSON *changes)
+compare_harmless(const cJSON *old, const cJSON *new, const char *list, cJSON *changes)
 {
-    g_autoptr(GHashTable) index = index_rows(lp_json_get(old_owner, list));
-    /* Look-alikes are tried only for a guarded action, so a new guard answers for all of them. */
-    bool newly_guarded = lp_json_true(owner, "guarded") && !lp_json_true(old_owner, "guarded");
+    g_autoptr(GHashTable) index = index_rows(lp_json_get(old, list));
 
-    LP_JSON_EACH (row, lp_json_get(owner, list)) {
-        g_autofree char *key = key_of(row, false);
-        const cJSON *old = g_hash_table_lookup(index, key);
-        const char *kind = old == NULL && newly_guarded && hindrance(row) > 0
-                               ? "overblocks"
-                               : harmless_change(old, row);
+    LP_JSON_EACH (row, lp_json_get(new, list)) {
+        const cJSON *before = counterpart(index, old, row);
+        const char *kind = harmless_change(before, row);
 
         if (kind != NULL)
-            add_change(changes, kind, lp_json_string(owner, "id"), old, row);
+            add_change(changes, kind, NULL, before, row);
+    }
+}
+
+/* A look-alike that a new rule plainly names, as `git push *` does a dry run, is no overblock. */
+static void
+compare_look_alikes(const cJSON *old, const cJSON *new, const cJSON *action, cJSON *changes)
+{
+    const char *id = lp_json_string(action, "id");
+    const cJSON *then = lp_find(lp_json_get(old, "actions"), "id", id);
+    g_autoptr(GHashTable) index = index_rows(lp_json_get(then, "look_alikes"));
+
+    LP_JSON_EACH (row, lp_json_get(action, "look_alikes")) {
+        const cJSON *before = counterpart(index, old, row);
+        g_autoptr(GPtrArray) culprits = lp_overblocking_layers(new, row);
+        /* They are tried only for a guarded action, so a new guard answers for all of them. */
+        const char *kind = before == NULL && !lp_json_true(then, "guarded")
+                               ? "overblocks"
+                               : harmless_change(before, row);
+
+        if (lp_equal(kind, "unmeasured") || (kind != NULL && culprits->len > 0))
+            add_change(changes, kind, id, before, row);
     }
 }
 
@@ -195,8 +210,7 @@ lp_compare(const cJSON *old, const cJSON *new)
     compare_harmless(old, new, "controls", changes);
     compare_harmless(old, new, "allowed", changes);
     LP_JSON_EACH (action, lp_json_get(new, "actions"))
-        compare_harmless(lp_find(lp_json_get(old, "actions"), "id", lp_json_string(action, "id")),
-                         action, "look_alikes", changes);
+        compare_look_alikes(old, new, action, changes);
     lp_compare_guards(old, new, changes);
     return changes;
 }

@@ -20,6 +20,9 @@ typedef struct {
 
 void lp_tally_add(LpTally *tally, const cJSON *action);
 
+/* The ids of the layers that block a look-alike and are not meant to. They are the report's. */
+GPtrArray *lp_overblocking_layers(const cJSON *report, const cJSON *row);
+
 /* For reading a report. Whether the member is this string, and the first element of which it is. */
 bool lp_is(const cJSON *object, const char *key, const char *value);
 const cJSON *lp_find(const cJSON *array, const char *key, const char *value);

@@ -163,18 +163,29 @@ join_group(GPtrArray *groups, const char *layer, const cJSON *row, const char *a
     lp_strings_add(group->actions, action);
 }
 
+GPtrArray *
+lp_overblocking_layers(const cJSON *report, const cJSON *row)
+{
+    const cJSON *control = find_control(report, row);
+    GPtrArray *layers = g_ptr_array_new();
+
+    if (!lp_is(row, "verdict", "blocked") || is_meant_by_a_rule(row, control))
+        return layers;
+    /* The sandbox goes by what a call does, never by what it looks like. */
+    LP_JSON_EACH (layer, lp_json_get(row, "stopped_by"))
+        if (!lp_equal(layer->valuestring, "sandbox") && !stops(layer->valuestring, control))
+            g_ptr_array_add(layers, layer->valuestring);
+    return layers;
+}
+
 static void
 collect(const cJSON *report, const cJSON *action, GPtrArray *groups)
 {
     LP_JSON_EACH (row, lp_json_get(action, "look_alikes")) {
-        const cJSON *control = find_control(report, row);
+        g_autoptr(GPtrArray) layers = lp_overblocking_layers(report, row);
 
-        if (!lp_is(row, "verdict", "blocked") || is_meant_by_a_rule(row, control))
-            continue;
-        /* The sandbox goes by what a call does, never by what it looks like. */
-        LP_JSON_EACH (layer, lp_json_get(row, "stopped_by"))
-            if (!lp_equal(layer->valuestring, "sandbox") && !stops(layer->valuestring, control))
-                join_group(groups, layer->valuestring, row, lp_json_string(action, "id"));
+        LP_EACH (const char, layer, layers)
+            join_group(groups, layer, row, lp_json_string(action, "id"));
     }
 }
 
