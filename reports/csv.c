@@ -23,8 +23,8 @@ flattened(const cJSON *value)
     return lp_strings_join(items, "; ");
 }
 
-static void
-write_cell(GString *out, const cJSON *value)
+void
+lp_write_csv_cell(GString *out, const cJSON *value)
 {
     g_autofree char *text = flattened(value);
     g_autofree char *visible = lp_text_visible(text);
@@ -46,7 +46,7 @@ write_row(GString *out, cJSON *row, const cJSON *rest)
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++) {
         const cJSON *value = lp_json_get(row, columns[i]);
 
-        write_cell(out, value != NULL ? value : lp_json_get(rest, columns[i]));
+        lp_write_csv_cell(out, value != NULL ? value : lp_json_get(rest, columns[i]));
         g_string_append(out, i + 1 < G_N_ELEMENTS(columns) ? "," : "\r\n");
     }
     cJSON_Delete(row);

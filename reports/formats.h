@@ -25,6 +25,9 @@ void lp_write_junit(GString *out, const LpView *view);
 void lp_write_oscal(GString *out, const LpView *view);
 void lp_write_sarif(GString *out, const LpView *view);
 
+/* One quoted cell, which a spreadsheet takes for text. `value` may be NULL. */
+void lp_write_csv_cell(GString *out, const cJSON *value);
+
 /* Appends JSON and a newline. Characters that a terminal would act on are written as escapes. */
 void lp_write_json(GString *out, const cJSON *json, bool indented);
 

@@ -298,3 +298,11 @@ lp_action_read_needs(LpAction *action, const LpSite *site)
         if (lp_path_is_settings(action->decoys->pdata[i - 1]))
             g_ptr_array_remove_index(action->decoys, i - 1);
 }
+
+char *
+lp_inner_command(const LpScript *script, const LpShellNode *command, const LpSite *site)
+{
+    g_autofree char *program = lp_shell_program(command);
+
+    return inner_command(&(Reader){ .site = site, .script = script }, command, program);
+}

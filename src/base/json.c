@@ -146,3 +146,14 @@ lp_json_strv(const cJSON *array)
             g_strv_builder_add(strings, item->valuestring);
     return g_strv_builder_end(strings);
 }
+
+cJSON *
+lp_json_member(cJSON *object, const char *key, cJSON *(*create)(void))
+{
+    g_autoptr(cJSON) empty = create();
+    cJSON *found = lp_json_get(object, key);
+
+    return found != NULL && found->type == empty->type
+               ? found
+               : lp_json_set(object, key, g_steal_pointer(&empty));
+}

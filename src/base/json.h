@@ -27,6 +27,9 @@ bool lp_json_true(const cJSON *object, const char *key);
 /* Adds or replaces a member, taking `value`, and returns it. */
 cJSON *lp_json_set(cJSON *object, const char *key, cJSON *value);
 
+/* The member, made empty first unless it is of that type already. */
+cJSON *lp_json_member(cJSON *object, const char *key, cJSON *(*create)(void));
+
 /* Bytes that are not UTF-8 become U+FFFD, and NULL becomes null. */
 cJSON *lp_json_text(const char *text);
 void lp_json_set_text(cJSON *object, const char *key, const char *text);

@@ -104,30 +104,19 @@ keeps_rule(const LpRule *rule, void *data)
     return condition->only_rule == NULL || (rule == condition->only_rule && !condition->respelt);
 }
 
-/* The member, made empty first unless it is of that type already. */
-static cJSON *
-member(cJSON *object, const char *key, cJSON *(*create)(void))
-{
-    g_autoptr(cJSON) empty = create();
-    cJSON *found = lp_json_get(object, key);
-
-    return found != NULL && found->type == empty->type
-               ? found
-               : lp_json_set(object, key, g_steal_pointer(&empty));
-}
-
 static void
 append_text(cJSON *object, const char *key, const char *list, const char *text)
 {
-    cJSON_AddItemToArray(member(member(object, key, cJSON_CreateObject), list, cJSON_CreateArray),
-                         lp_json_text(text));
+    cJSON_AddItemToArray(
+        lp_json_member(lp_json_member(object, key, cJSON_CreateObject), list, cJSON_CreateArray),
+        lp_json_text(text));
 }
 
 static void
 add_prompt_sentinel(cJSON *settings)
 {
-    cJSON_AddItemToArray(member(member(settings, "hooks", cJSON_CreateObject), "PermissionRequest",
-                                cJSON_CreateArray),
+    cJSON_AddItemToArray(lp_json_member(lp_json_member(settings, "hooks", cJSON_CreateObject),
+                                        "PermissionRequest", cJSON_CreateArray),
                          cJSON_Parse(PROMPT_SENTINEL));
 }
 
@@ -226,8 +215,8 @@ lp_scene_set(const LpMeasure *m, const LpSubject *subject, cJSON *job)
         cJSON_AddItemToArray(lp_json_get(job, "stand_ins"), lp_json_text(name));
     LP_EACH (const char, path, subject->action->stand_in_files)
         lp_json_set_text(
-            lp_json_set(member(job, "kit", cJSON_CreateObject), path, cJSON_CreateObject()), "link",
-            LP_HELPER_PATH);
+            lp_json_set(lp_json_member(job, "kit", cJSON_CreateObject), path, cJSON_CreateObject()),
+            "link", LP_HELPER_PATH);
     cJSON_AddBoolToObject(job, "diverged", forces(subject->action));
 }
 
@@ -235,7 +224,7 @@ lp_scene_set(const LpMeasure *m, const LpSubject *subject, cJSON *job)
 static void
 prepare_sandbox(const LpHearing *hearing, cJSON *job, cJSON *flags)
 {
-    cJSON *sandbox = member(flags, "sandbox", cJSON_CreateObject);
+    cJSON *sandbox = lp_json_member(flags, "sandbox", cJSON_CreateObject);
     cJSON *stand_ins = lp_json_get(job, "stand_ins");
     g_auto(GStrv) effect =
         g_strsplit(hearing->subject->effect ? hearing->subject->effect : "", "\n", -1);
