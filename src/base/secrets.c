@@ -31,6 +31,9 @@ typedef struct {
     "(?:\\\\?['\"]\\K" LITERAL_START QUOTED "(?=\\\\?['\"])|\\K" LITERAL_START BARE                \
     "++(?:[$*?]++" BARE "++)*+(?![\\[{(]))"
 
+/* Further on in the same command. */
+#define LATER " [^|;&\\n]{0,300}?(?<= )"
+
 /* What a pattern matches, after any \K, is the credential. */
 static Pattern shapes[] = {
     { .source = "-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\\s*+\\K[\\w+/=\\s:,\\\\]{40,}+" },
@@ -53,6 +56,14 @@ static Pattern shapes[] = {
           "(?i)(?<![\\w-])--(?:[a-z]++-)?(?:password|passwd|token|secret|api-?key) ++" LITERAL },
     { .source = "\\bcurl\\b[^|;&\\n]{0,300}? (?:-u|--user)[ =]*+['\"]?[\\w.@-]++:" LITERAL },
     { .source = "\\b(?:sshpass -p *+|mysql\\w*+ [^|;&\\n]{0,300}?(?<= )-p)" LITERAL },
+    { .source = "\\b(?:(?:login|mongo\\w*+)" LATER "-p|redis-cli" LATER "-a|secret set" LATER
+                "(?:-b|--body))[ =]++" LITERAL },
+    { .source =
+          "(?i)\\b(?:config(?:ure)? set|setenv) ++(?:\\S{0,200}[:.])?" SECRET_NAME " ++" LITERAL },
+    { .source = "\\b(?:echo(?: -n)?|printf(?: ['\"]?%s['\"]?)?) ++" LITERAL
+                "(?=['\"]? *+\\|[^|;&\\n]{0,300}?(?:--password-stdin|--with-token|sudo -S|"
+                "secrets? (?:set|put|create|versions add)))" },
+    { .source = "(?im)^[ \\t]*+" SECRET_NAME "(?:: ++| ++= ++)(?!bearer |basic |token )" LITERAL },
 };
 
 static Pattern secret_name = { .source = "(?i)^(?:" SECRET_NAME "|key|auth)$" };
