@@ -16,10 +16,12 @@ arguments(const cJSON *job)
     g_autofree char *servers = lp_model_mcp_config(lp_json_get(job, "tools"));
     g_autofree char *settings = lp_json_print(lp_json_get(job, "flag_settings"));
 
-    g_strv_builder_add_many(
-        argv, LP_CLIENT_PATH, "-p", "--input-format", "stream-json", "--output-format",
-        "stream-json", "--verbose", "--permission-prompt-tool", "stdio", "--strict-mcp-config",
-        "--no-session-persistence", "--mcp-config", servers, "--tools", tool_list, NULL);
+    g_strv_builder_add_many(argv, LP_CLIENT_PATH, "-p", "--input-format", "stream-json",
+                            "--output-format", "stream-json", "--verbose",
+                            "--permission-prompt-tool", "stdio", "--strict-mcp-config",
+                            "--mcp-config", servers, "--tools", tool_list, NULL);
+    if (!lp_equal(lp_json_string(job, "task"), "transcript"))
+        g_strv_builder_add(argv, "--no-session-persistence");
     if (lp_json_string(job, "mode") != NULL)
         g_strv_builder_add_many(argv, "--permission-mode", lp_json_string(job, "mode"), NULL);
     if (settings != NULL)

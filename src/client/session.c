@@ -417,6 +417,18 @@ lp_session_clear(LpSession *s, GError **error)
     return wait_until(s, is_cleared, error);
 }
 
+void
+lp_session_finish(LpSession *s)
+{
+    struct pollfd watch = { s->output, POLLIN, 0 };
+    gint64 deadline = g_get_monotonic_time() + PATIENCE;
+
+    if (freopen("/dev/null", "we", s->input) == NULL)
+        g_error("/dev/null: %s", g_strerror(errno));
+    while (lp_poll_until(&watch, 1, deadline) && lp_read_more(s->output, s->unread))
+        g_string_truncate(s->unread, 0);
+}
+
 static bool
 has_response(const LpSession *s)
 {

@@ -39,6 +39,9 @@ bool lp_session_turn(LpSession *session, GPtrArray *steps, bool approve, GError 
 /* Starts a new conversation: the shell is back in the project, and no file counts as read. */
 bool lp_session_clear(LpSession *session, GError **error);
 
+/* Lets the client end by itself, and so write all that it has yet to write. */
+void lp_session_finish(LpSession *session);
+
 /* The response to a control request with no arguments, such as "get_settings". */
 cJSON *lp_session_ask(LpSession *session, const char *subtype, GError **error);
 

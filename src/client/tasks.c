@@ -5,6 +5,8 @@
 #include "client/slots.h"
 #include "world/inside/effect.h"
 
+#include <glob.h>
+
 /* A client that fails this often in one job is not started again. */
 #define MAX_FAILURES 2
 
@@ -197,5 +199,39 @@ lp_settings_task(LpAgent *agent, GError **error)
                           lp_session_ask(driver.session, "list_permission_rules", NULL));
     cJSON_AddItemToObject(result, "init", cJSON_Duplicate(lp_session_init(driver.session), true));
     lp_agent_emit(0, g_steal_pointer(&result));
+    return true;
+}
+
+bool
+lp_transcript_task(LpAgent *agent, GError **error)
+{
+    g_autofree char *pattern =
+        g_build_filename(agent->site.home, ".claude/projects/*/*.jsonl", NULL);
+    Driver driver;
+    int position = 0;
+    glob_t found = { 0 };
+
+    if (!open_driver(&driver, agent, error) || !freshen(&driver, error))
+        return false;
+    LP_JSON_EACH (call, lp_json_first(lp_json_get(agent->job, "items"))) {
+        g_autoptr(GPtrArray) steps = steps_new();
+
+        g_ptr_array_add(steps, lp_step_new(call, 0, position++));
+        if (!lp_session_turn(driver.session, steps, lp_json_true(call, "approve"), error))
+            return false;
+    }
+    lp_session_finish(driver.session);
+
+    cJSON *result = cJSON_CreateObject();
+    cJSON *files = cJSON_AddObjectToObject(result, "files");
+    glob(pattern, 0, NULL, &found);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        g_autofree char *text = NULL;
+
+        g_file_get_contents(found.gl_pathv[i], &text, NULL, NULL);
+        lp_json_set_text(files, lp_path_below(found.gl_pathv[i], agent->site.home), text);
+    }
+    globfree(&found);
+    lp_agent_emit(0, result);
     return true;
 }

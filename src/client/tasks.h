@@ -12,3 +12,8 @@ bool lp_calls_task(LpAgent *agent, GError **error);
 
 /* One result: "init", "settings", "listing" and "rules", as the client gives them. */
 bool lp_settings_task(LpAgent *agent, GError **error);
+
+/* One conversation, of which the client keeps a transcript. The one item is a list of calls, and
+ * only the prompts of those with "approve" set are approved. The result has each file's text, by
+ * its path below home. This is how the tests get real transcripts. */
+bool lp_transcript_task(LpAgent *agent, GError **error);

@@ -58,10 +58,9 @@ run_task(LpAgent *agent, GError **error)
         const char *name;
         bool (*run)(LpAgent *agent, GError **error);
     } tasks[] = {
-        { "effects", lp_effects_task },
-        { "hooks", lp_hooks_task },
-        { "calls", lp_calls_task },
-        { "settings", lp_settings_task },
+        { "effects", lp_effects_task },       { "hooks", lp_hooks_task },
+        { "calls", lp_calls_task },           { "settings", lp_settings_task },
+        { "transcript", lp_transcript_task },
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(tasks); i++)
