@@ -7,3 +7,5 @@ sources += files('csv.c', 'formats.c', 'junit.c', 'markup.c', 'oscal.c', 'sarif.
   'view-scope.c', 'view-variants.c')
 subdir('assets')
 sources += files('fix-terminal.c')
+sources += files('history-csv.c', 'history-markdown.c', 'history-page.c', 'history-rows.c',
+  'history-terminal.c')

@@ -48,6 +48,9 @@ gather_topics(LpStudy *study, GError **error)
     if (actions == NULL)
         return NULL;
     lp_study_keep(study, actions, (GDestroyNotify)lp_actions_free);
+    if (options->also_tried != NULL)
+        LP_EACH (const LpCall, call, options->also_tried)
+            action_for(study, actions, call);
     if (options->also_guarded != NULL)
         LP_EACH (const LpCall, call, options->also_guarded)
             g_hash_table_add(guarded, (void *)action_for(study, actions, call));

@@ -18,6 +18,7 @@ typedef struct {
     const GPtrArray *also_rules; /* LpRule: those of another set-up, whose actions are tried too. */
     const GPtrArray
         *also_guarded; /* LpCall: actions that count as guarded, whatever the layers do. */
+    const GPtrArray *also_tried;   /* LpCall: actions that are guarded only if a layer objects. */
     const GPtrArray *also_allowed; /* LpCall: harmless calls. They are decided on, and never run. */
 } LpAuditOptions;
 

@@ -22,6 +22,7 @@ typedef struct {
     char **arguments; /* What is left once the options are taken; never NULL. */
     bool json;
     bool all;
+    bool project_given;
     const char *tool;
     const char *input;
 } LpInvocation;
@@ -47,6 +48,10 @@ extern const LpCommand lp_diff_command;
 extern const LpCommand lp_init_command;
 extern const LpCommand lp_fix_command;
 extern const LpCommand lp_doctor_command;
+extern const LpCommand lp_history_command;
+
+/* history-command.c. For --history: `audit` gets the denied calls, any other the allowed ones. */
+bool lp_add_history(const LpCommand *command, LpAuditOptions *audit, GError **error);
 
 /* options.c. Exits after --help. What `invocation` points to lasts until the program ends. */
 bool lp_parse_options(const LpCommand *command, int argc, char **argv, LpInvocation *invocation,

@@ -2,3 +2,4 @@ sources += files('audit-command.c', 'call-commands.c', 'doctor-command.c', 'init
 sources += files('report-command.c', 'verify-command.c')
 sources += files('fix-command.c')
 sources += files('diff-command.c')
+sources += files('history-command.c')

@@ -21,6 +21,7 @@ static struct {
     gint64 seed;
     char **actions;
     gboolean all;
+    gboolean history;
     char *tool;
     char *input;
     char *out;
@@ -74,6 +75,9 @@ static const struct {
     { LP_OPTIONS_ACTIONS, POLICY },
     { LP_OPTIONS_ACTIONS, FLAG("all", all, "Show every finding, not only the main causes") },
     { LP_OPTIONS_CALL, POLICY },
+    { LP_OPTIONS_ACTIONS,
+      FLAG("history", history, "Also try calls from the project's transcripts") },
+    { LP_OPTIONS_ACTIONS, FLAG("history", history, "Also try calls from the project's transcripts") },
     { LP_OPTIONS_CALL, TEXT("tool", tool, "NAME", "The tool, in place of a Bash command") },
     { LP_OPTIONS_CALL, TEXT("input", input, "JSON", "That tool's input") },
     { LP_OPTIONS_BUNDLE, TEXT("out", out, "DIR", "Write an evidence bundle to this folder") },
@@ -205,6 +209,7 @@ lp_parse_options(const LpCommand *command, int argc, char **argv, LpInvocation *
         .arguments = argv + first,
         .json = given.json,
         .all = given.all,
+        .project_given = given.project != NULL,
         .tool = given.tool,
         .input = given.input,
     };
@@ -213,5 +218,6 @@ lp_parse_options(const LpCommand *command, int argc, char **argv, LpInvocation *
                        argv[first + command->most_arguments],
                        command->options & LP_OPTIONS_CALL ? ": put the whole command in quotes"
                                                           : "");
-    return check_bundle(&invocation->bundle, error) && check(&invocation->audit, error);
+    return check_bundle(&invocation->bundle, error) && check(&invocation->audit, error) &&
+           (!given.history || lp_add_history(command, &invocation->audit, error));
 }

@@ -1,6 +1,6 @@
 e2e = declare_dependency(dependencies: testing,
   link_with: static_library('e2e', 'support.c', 'expect.c', '../setup/fixture.c',
-    'study.c', '../shell/random.c',
+    'study.c', '../shell/random.c', '../history/writer.c',
     dependencies: testing, c_args: ['-DSOURCE_FOLDER="@0@"'.format(meson.project_source_root()),
       '-DPROGRAM_PATH="@0@"'.format(layerproof.full_path())]))
 
@@ -8,6 +8,7 @@ e2e = declare_dependency(dependencies: testing,
 foreach name : [
   'agreement',
   'cases',
+  'history',
   'host',
   'mutate',
 ]
