@@ -77,7 +77,6 @@ static const struct {
     { LP_OPTIONS_CALL, POLICY },
     { LP_OPTIONS_ACTIONS,
       FLAG("history", history, "Also try calls from the project's transcripts") },
-    { LP_OPTIONS_ACTIONS, FLAG("history", history, "Also try calls from the project's transcripts") },
     { LP_OPTIONS_CALL, TEXT("tool", tool, "NAME", "The tool, in place of a Bash command") },
     { LP_OPTIONS_CALL, TEXT("input", input, "JSON", "That tool's input") },
     { LP_OPTIONS_BUNDLE, TEXT("out", out, "DIR", "Write an evidence bundle to this folder") },
