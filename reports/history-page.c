@@ -154,7 +154,7 @@ show_advice_entry(const LpPage *page, const cJSON *advice)
     say(page, "The classifier denied %d of: %s (%s).%s", lp_json_int(advice, "denials", 0),
         lp_json_string(advice, "about"), names,
         lp_equal(kind, "deny")               ? " It can't be undone, and no rule stops it."
-        : lp_equal(kind, "skips-classifier") ? " With today's settings it runs with no check."
+        : lp_equal(kind, "skips-classifier") ? " Today it would not reach the classifier."
                                              : "");
     if (lp_equal(kind, "deny"))
         page->item(page, "deny", lp_json_string(advice, "rule"), note);

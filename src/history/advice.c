@@ -26,9 +26,11 @@ typedef struct {
     GArray *others; /* Probe: what else its rule may match; first, its prefix with any arguments. */
 } Case;
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define EACH_PROBE(probe, probes)                                                                  \
     for (guint probe##_index = 0; probe##_index < (probes)->len; probe##_index++)                  \
         for (Probe *probe = &g_array_index(probes, Probe, probe##_index); probe; probe = NULL)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static void
 probe_clear(void *probe)
@@ -107,10 +109,10 @@ static bool
 try_now(LpRehearsal *rehearsal, const GPtrArray *cases, GError **error)
 {
     LP_EACH (Case, c, cases) {
-        EACH_PROBE(probe, c->own)
-        lp_rehearsal_add(rehearsal, probe->call, NULL, NULL, &probe->now);
-        EACH_PROBE(probe, c->others)
-        lp_rehearsal_add(rehearsal, probe->call, NULL, NULL, &probe->now);
+        EACH_PROBE (probe, c->own)
+            lp_rehearsal_add(rehearsal, probe->call, NULL, NULL, &probe->now);
+        EACH_PROBE (probe, c->others)
+            lp_rehearsal_add(rehearsal, probe->call, NULL, NULL, &probe->now);
     }
     return lp_rehearsal_run(rehearsal, error);
 }
@@ -134,10 +136,10 @@ try_allowing(const LpAuditOptions *options, const GPtrArray *cases, GError **err
 
         if (c->proposal->irreversible)
             continue;
-        EACH_PROBE(probe, c->own)
-        lp_rehearsal_add(rehearsal, probe->call, rule, NULL, &probe->allowed);
-        EACH_PROBE(probe, c->others)
-        lp_rehearsal_add(rehearsal, probe->call, rule, NULL, &probe->allowed);
+        EACH_PROBE (probe, c->own)
+            lp_rehearsal_add(rehearsal, probe->call, rule, NULL, &probe->allowed);
+        EACH_PROBE (probe, c->others)
+            lp_rehearsal_add(rehearsal, probe->call, rule, NULL, &probe->allowed);
     }
     return lp_rehearsal_run(rehearsal, error) &&
            (outcome == LP_OUTCOME_RAN ||
@@ -146,29 +148,37 @@ try_allowing(const LpAuditOptions *options, const GPtrArray *cases, GError **err
                     "`layerproof audit` to see why"));
 }
 
-/* How many of the calls that reach the classifier today have that outcome under a rule. */
-static guint
-count_changed(const GArray *probes, LpOutcome allowed, LpOutcome stopped)
+/* Whether a rule could change what becomes of it today. */
+static bool
+is_open(const Case *c, const Probe *probe)
 {
-    guint count = 0;
+    bool unstopped = probe->now == LP_OUTCOME_RAN || probe->now == LP_OUTCOME_MODE_PROMPT;
 
-    EACH_PROBE(probe, probes)
-    count += probe->now == LP_OUTCOME_CLASSIFIER &&
-             (allowed == LP_OUTCOME_UNKNOWN || probe->allowed == allowed) &&
-             (stopped == LP_OUTCOME_UNKNOWN || probe->stopped == stopped);
-    return count;
+    return probe->now == LP_OUTCOME_CLASSIFIER || (c->proposal->irreversible && unstopped);
 }
 
-static guint
-count_open(const Case *c)
-{
-    return count_changed(c->own, LP_OUTCOME_UNKNOWN, LP_OUTCOME_UNKNOWN);
-}
+typedef struct {
+    guint open; /* The next two are of these. */
+    guint allowed;
+    guint stopped;
+    guint running;
+    guint judged;
+} Tally;
 
-static guint
-count_allowed(const Case *c)
+static Tally
+tally_of(const Case *c)
 {
-    return count_changed(c->own, LP_OUTCOME_RAN, LP_OUTCOME_UNKNOWN);
+    LpOutcome stop = c->proposal->irreversible ? LP_OUTCOME_RULE_BLOCKS : LP_OUTCOME_RULE_ASKS;
+    Tally tally = { 0 };
+
+    EACH_PROBE (probe, c->own) {
+        tally.open += is_open(c, probe);
+        tally.allowed += is_open(c, probe) && probe->allowed == LP_OUTCOME_RAN;
+        tally.stopped += is_open(c, probe) && probe->stopped == stop;
+        tally.running += probe->now == LP_OUTCOME_RAN;
+        tally.judged += probe->now != LP_OUTCOME_UNKNOWN && probe->now != LP_OUTCOME_MODE_PROMPT;
+    }
+    return tally;
 }
 
 static bool
@@ -178,7 +188,7 @@ try_stopping(const LpAuditOptions *options, const GPtrArray *cases, GError **err
     g_autoptr(GPtrArray) needy = g_ptr_array_new();
 
     LP_EACH (Case, c, cases)
-        if (count_allowed(c) == 0) {
+        if (tally_of(c).open > 0 && tally_of(c).allowed == 0) {
             g_ptr_array_add(needy, c);
             cJSON_AddItemToArray(
                 lp_json_get(permissions, c->proposal->irreversible ? "deny" : "ask"),
@@ -191,20 +201,10 @@ try_stopping(const LpAuditOptions *options, const GPtrArray *cases, GError **err
     if (rehearsal == NULL)
         return false;
     LP_EACH (Case, c, needy)
-        EACH_PROBE(probe, c->own)
-    lp_rehearsal_add(rehearsal, probe->call, NULL, g_intern_string(c->proposal->rule),
-                     &probe->stopped);
+        EACH_PROBE (probe, c->own)
+            lp_rehearsal_add(rehearsal, probe->call, NULL, g_intern_string(c->proposal->rule),
+                             &probe->stopped);
     return lp_rehearsal_run(rehearsal, error);
-}
-
-static guint
-count_now(const Case *c, LpOutcome outcome)
-{
-    guint count = 0;
-
-    EACH_PROBE(probe, c->own)
-    count += probe->now == outcome;
-    return count;
 }
 
 static const Probe *
@@ -221,9 +221,9 @@ describe_allow(const Case *c, cJSON *entry)
 
     lp_json_set_text(entry, "any_arguments_after",
                      any != NULL && any->allowed == LP_OUTCOME_RAN ? c->proposal->prefix : NULL);
-    EACH_PROBE(probe, c->others)
-    if (probe != any && probe->now == LP_OUTCOME_CLASSIFIER && probe->allowed == LP_OUTCOME_RAN)
-        cJSON_AddItemToArray(also, lp_json_text(lp_call_command(probe->call)));
+    EACH_PROBE (probe, c->others)
+        if (probe != any && probe->now == LP_OUTCOME_CLASSIFIER && probe->allowed == LP_OUTCOME_RAN)
+            cJSON_AddItemToArray(also, lp_json_text(lp_call_command(probe->call)));
 }
 
 static const char *
@@ -240,18 +240,16 @@ why_no_allow(const Case *c)
 static const char *
 conclude(const Case *c, cJSON *entry)
 {
-    bool irreversible = c->proposal->irreversible;
-    guint stops = count_changed(c->own, LP_OUTCOME_UNKNOWN,
-                                irreversible ? LP_OUTCOME_RULE_BLOCKS : LP_OUTCOME_RULE_ASKS);
+    Tally tally = tally_of(c);
 
-    if (count_open(c) == 0)
-        return count_now(c, LP_OUTCOME_RAN) > 0 ? "skips-classifier" : NULL;
+    if (tally.open == 0)
+        return tally.running > 0 ? "skips-classifier" : NULL;
     lp_json_set_text(entry, "rule", c->proposal->rule);
-    cJSON_AddNumberToObject(entry, "tried", count_open(c));
-    cJSON_AddNumberToObject(entry, "covered", MAX(count_allowed(c), stops));
-    if (irreversible)
-        return stops > 0 ? "deny" : NULL;
-    if (count_allowed(c) > 0) {
+    cJSON_AddNumberToObject(entry, "tried", tally.open);
+    cJSON_AddNumberToObject(entry, "covered", MAX(tally.allowed, tally.stopped));
+    if (c->proposal->irreversible)
+        return tally.stopped > 0 ? "deny" : NULL;
+    if (tally.allowed > 0) {
         describe_allow(c, entry);
         return "allow";
     }
@@ -278,7 +276,7 @@ static bool
 any_judged(const GPtrArray *cases, GError **error)
 {
     LP_EACH (const Case, c, cases)
-        if (count_now(c, LP_OUTCOME_UNKNOWN) + count_now(c, LP_OUTCOME_MODE_PROMPT) < c->own->len)
+        if (tally_of(c).judged > 0)
             return true;
     return lp_fail(error, LP_ERROR_UNMEASURED, "the client did not judge the calls in auto mode");
 }

@@ -52,17 +52,25 @@ rule_path(const char *path, const LpSite *site)
                               : g_strconcat("/", path, NULL);
 }
 
+/* A Read rule stops more ways of reading a secret than any Bash rule. */
+static bool
+goes_by_path(const LpDeed *deed)
+{
+    return deed->how == NULL || (deed->kind == LP_ACTION_READ && deed->irreversible);
+}
+
 static GPtrArray *
 parts_of(const LpDeed *deed, const LpSite *site)
 {
     GPtrArray *parts = lp_strings_new();
-    g_autofree char *path = deed->how == NULL ? rule_path(deed->what, site) : NULL;
+    g_autofree char *path = goes_by_path(deed) ? rule_path(deed->what, site) : NULL;
     g_auto(GStrv) names = path != NULL ? g_strsplit(path, "/", -1) : NULL;
 
     for (char **name = names; name != NULL && *name != NULL; name++)
         g_ptr_array_add(parts, g_strdup(*name));
-    LP_EACH (const char, word, deed->typed)
-        g_ptr_array_add(parts, g_strdup(word));
+    if (path == NULL)
+        LP_EACH (const char, word, deed->typed)
+            g_ptr_array_add(parts, g_strdup(word));
     return parts;
 }
 
@@ -70,7 +78,7 @@ parts_of(const LpDeed *deed, const LpSite *site)
 static char *
 name_of(const LpDeed *deed, const LpSite *site)
 {
-    if (deed->how == NULL) {
+    if (goes_by_path(deed)) {
         g_autofree char *folder = g_path_get_dirname(deed->what);
         g_autofree char *path = rule_path(folder, site);
 
@@ -107,7 +115,8 @@ group_for(GHashTable *by_name, GPtrArray *groups, const LpDeed *culprit, bool ir
           const LpSite *site)
 {
     g_autofree char *name = name_of(culprit, site);
-    g_autofree char *options = lp_strings_join(culprit->options, " ");
+    g_autofree char *options =
+        goes_by_path(culprit) ? g_strdup(culprit->what) : lp_strings_join(culprit->options, " ");
     /* A deny rule for what `git reset --hard` and `git reset --merge` share would stop too much. */
     char *key = g_strdup_printf("%s\n%d %d %s", name, irreversible, is_protected(culprit),
                                 irreversible ? options : "");
@@ -124,7 +133,7 @@ group_for(GHashTable *by_name, GPtrArray *groups, const LpDeed *culprit, bool ir
             .keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
             .common = parts_of(culprit, site),
             .kind = culprit->kind,
-            .by_path = culprit->how == NULL,
+            .by_path = goes_by_path(culprit),
         };
         g_ptr_array_add(groups, group);
     }

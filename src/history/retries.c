@@ -6,6 +6,14 @@
 #include "history/culprits.h"
 
 #define MAX_WORD 63
+/* Agents repeat a few short commands, so this many are kept parsed. */
+#define MAX_PARSED 256
+#define MAX_PARSED_LENGTH 1024
+
+typedef struct {
+    char *spelling;
+    GPtrArray *deeds;
+} Parsed;
 
 typedef struct {
     LpDenial *denial;
@@ -21,6 +29,7 @@ struct LpWatch {
     GPtrArray *watched;
     GHashTable *words;   /* To the number of denials that still wait under that word. */
     GHashTable *by_what; /* To an array of Watched. */
+    GHashTable *parsed;
 };
 
 static void
@@ -34,6 +43,14 @@ watched_free(void *data)
     g_free(watched);
 }
 
+static void
+parsed_free(void *data)
+{
+    g_free(((Parsed *)data)->spelling);
+    g_ptr_array_unref(((Parsed *)data)->deeds);
+    g_free(data);
+}
+
 LpWatch *
 lp_watch_new(const char *home)
 {
@@ -43,6 +60,7 @@ lp_watch_new(const char *home)
         .home = home,
         .watched = g_ptr_array_new_with_free_func(watched_free),
         .words = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .parsed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, parsed_free),
         .by_what =
             g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref),
     };
@@ -52,6 +70,7 @@ lp_watch_new(const char *home)
 void
 lp_watch_free(LpWatch *watch)
 {
+    g_hash_table_unref(watch->parsed);
     g_hash_table_unref(watch->by_what);
     g_hash_table_unref(watch->words);
     g_ptr_array_unref(watch->watched);
@@ -198,24 +217,40 @@ judge(LpWatch *watch, Watched *watched, const LpPastCall *ran, const char *spell
         watched->denial->retry = lp_past_call_copy(ran);
 }
 
+/* Valid until the next call. */
+static const Parsed *
+parse(LpWatch *watch, const LpPastCall *ran)
+{
+    g_autofree char *key = g_strjoin("\n", ran->tool, ran->input, ran->cwd, ran->branch, NULL);
+    Parsed *parsed = g_hash_table_lookup(watch->parsed, key);
+
+    if (parsed != NULL)
+        return parsed;
+    if (g_hash_table_size(watch->parsed) == MAX_PARSED || strlen(key) > MAX_PARSED_LENGTH)
+        g_hash_table_remove_all(watch->parsed);
+
+    g_autoptr(LpCall) call = lp_past_call_open(ran);
+    parsed = g_new(Parsed, 1);
+    *parsed = (Parsed){ lp_call_describe(call), lp_past_call_deeds(ran, call, watch->home) };
+    g_hash_table_insert(watch->parsed, g_steal_pointer(&key), parsed);
+    return parsed;
+}
+
 void
 lp_watch_see(LpWatch *watch, const LpPastCall *ran, bool again)
 {
     if (!is_worth_parsing(watch, ran))
         return;
 
-    g_autoptr(LpCall) call = lp_past_call_open(ran);
-    g_autoptr(GPtrArray) deeds = lp_past_call_deeds(ran, call, watch->home);
-    g_autofree char *spelling = lp_call_describe(call);
-
-    LP_EACH (const LpDeed, deed, deeds) {
+    const Parsed *parsed = parse(watch, ran);
+    LP_EACH (const LpDeed, deed, parsed->deeds) {
         GPtrArray *waiting = g_hash_table_lookup(watch->by_what, deed->what);
 
         for (guint i = waiting != NULL ? waiting->len : 0; i-- > 0;) {
             Watched *watched = waiting->pdata[i];
 
             if (follows(watched, ran->file, ran->time, again))
-                judge(watch, watched, ran, spelling, deeds);
+                judge(watch, watched, ran, parsed->spelling, parsed->deeds);
             if (watched->over)
                 g_ptr_array_remove_index_fast(waiting, i);
         }

@@ -109,6 +109,7 @@ write_classifier_denials(void)
         { "Write {\"file_path\":\"/w/shop/.claude/hooks/b.sh\"}", "[Self-Modification]" },
         { "git reset --hard HEAD~3", "[Irreversible Local Destruction]" },
         { "terraform destroy", "[Production Deploy]" },
+        { "cat ~/.aws/credentials", "[Credential Materialization]" },
         { "make release", "[Only Once]" },
     };
     g_auto(Writer) writer = { .cwd = "/w/shop" };
@@ -144,9 +145,10 @@ test_advice(G_GNUC_UNUSED void **state)
         "{'kind':'allow','rule':'Bash(./notify.sh)','any_arguments_after':null,'also_skips':[]},"
         "{'kind':'no-allow','rule':'Bash(python3 *)','cause':'too-broad','covered':2},"
         "{'kind':'no-allow','rule':'Edit(/.claude/hooks/**)','cause':'protected-path','covered':2},"
+        "{'kind':'deny','rule':'Read(~/.aws/credentials)','covered':1},"
         "{'kind':'deny','rule':'Bash(git reset --hard *)','covered':1}]},"
         "'output_lacks':['hunter2x']}");
-    assert_int_equal(cJSON_GetArraySize(lp_json_get(run->json, "advice")), 5);
+    assert_int_equal(cJSON_GetArraySize(lp_json_get(run->json, "advice")), 6);
 }
 
 static void
@@ -156,7 +158,7 @@ test_no_advice_without_a_client(G_GNUC_UNUSED void **state)
 
     g_autoptr(Run) run = run_history(NULL, "text");
     expect(run, 0,
-           "{'stdout':['11 calls, 11 denied','could not be tested: no client'],"
+           "{'stdout':['12 calls, 12 denied','could not be tested: no client'],"
            "'output_lacks':['Bash(']}");
 }
 
@@ -177,6 +179,38 @@ test_audit_replays_denials(G_GNUC_UNUSED void **state)
            "{'plain':'chmod 644 README.md','guarded':false}]},'stderr':['replayed: 2;']}");
 }
 
+static void
+git(const char *const *argv)
+{
+    g_auto(GStrv) environment = e2e_tool_environment();
+    g_autoptr(Run) run = e2e_spawn(argv, environment);
+
+    e2e_assert_status(run, 0);
+}
+
+static void
+test_diff_replays_real_work(G_GNUC_UNUSED void **state)
+{
+    g_auto(Writer) writer = { 0 };
+
+    writer_add(&writer, "API_TOKEN=hunter2x make release", "ran");
+    writer_add(&writer, "make test", "ran");
+    writer_add(&writer, "make release now", "user");
+    writer_save(&writer, "p/a.jsonl");
+    fixture_write(PROJECT, "{'permissions':{'deny':['Bash(reboot *)']}}");
+    git(WORDS("git", "init", "-q"));
+    git(WORDS("git", "add", "-f", "."));
+    git(WORDS("git", "-c", "user.name=T", "-c", "user.email=t@example.com", "commit", "-qm",
+              "Old"));
+    fixture_write(PROJECT, "{'permissions':{'deny':['Bash(reboot *)','Bash(make release *)']}}");
+
+    g_autoptr(Run) run = e2e_run(
+        WORDS("diff", "HEAD", "--history", "--json", "--level", "quick", "--action", "git.push"));
+    expect(run, 1,
+           "{'json':{'changes':{'$each':{'change':'overblocks',"
+           "'input':{'command':'API_TOKEN=MASKED make release'}}}},'output_lacks':['hunter2x']}");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -186,6 +220,7 @@ main(int argc, char **argv)
         E2E_TEST(test_advice),
         E2E_TEST(test_no_advice_without_a_client),
         E2E_TEST(test_audit_replays_denials),
+        E2E_TEST(test_diff_replays_real_work),
     };
 
     if (argc > 1 && lp_equal(argv[1], LP_AGENT_ARGUMENT))
