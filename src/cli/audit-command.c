@@ -83,7 +83,7 @@ const LpCommand lp_audit_command = {
                 "  layerproof audit --project-only --json > report.json\n"
                 "  layerproof audit --out evidence --sign ~/.ssh/id_ed25519\n",
     .options = LP_OPTIONS_PLACES | LP_OPTIONS_MEASURE | LP_OPTIONS_VARIANTS | LP_OPTIONS_ACTIONS |
-               LP_OPTIONS_BUNDLE,
+               LP_OPTIONS_HISTORY | LP_OPTIONS_BUNDLE,
     .own_options = own_options,
     .run = run,
 };

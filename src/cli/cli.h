@@ -14,6 +14,7 @@ typedef enum {
     LP_OPTIONS_CALL = 1 << 4,     /* A call to another tool than Bash. */
     LP_OPTIONS_BUNDLE = 1 << 5,   /* The evidence bundle. */
     LP_OPTIONS_SHOWN = 1 << 6,    /* How much to show, for a command that chooses no actions. */
+    LP_OPTIONS_HISTORY = 1 << 7,  /* Calls from the transcripts. */
 } LpOptionSets;
 
 typedef struct {
@@ -50,7 +51,7 @@ extern const LpCommand lp_fix_command;
 extern const LpCommand lp_doctor_command;
 extern const LpCommand lp_history_command;
 
-/* history-command.c. For --history: `audit` gets the denied calls, any other the allowed ones. */
+/* history-command.c. For --history: `audit` gets the denied calls, and `diff` the allowed ones. */
 bool lp_add_history(const LpCommand *command, LpAuditOptions *audit, GError **error);
 
 /* options.c. Exits after --help. What `invocation` points to lasts until the program ends. */

@@ -85,7 +85,8 @@ const LpCommand lp_diff_command = {
                 "  layerproof diff --staged --level quick\n"
                 "  layerproof diff before.json\n"
                 "  layerproof diff --old-client old/claude --client new/claude\n",
-    .options = LP_OPTIONS_PLACES | LP_OPTIONS_MEASURE | LP_OPTIONS_VARIANTS | LP_OPTIONS_ACTIONS,
+    .options = LP_OPTIONS_PLACES | LP_OPTIONS_MEASURE | LP_OPTIONS_VARIANTS | LP_OPTIONS_ACTIONS |
+               LP_OPTIONS_HISTORY,
     .own_options = own_options,
     .most_arguments = 2,
     .run = run,

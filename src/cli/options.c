@@ -75,7 +75,7 @@ static const struct {
     { LP_OPTIONS_ACTIONS, POLICY },
     { LP_OPTIONS_ACTIONS, FLAG("all", all, "Show every finding, not only the main causes") },
     { LP_OPTIONS_CALL, POLICY },
-    { LP_OPTIONS_ACTIONS,
+    { LP_OPTIONS_HISTORY,
       FLAG("history", history, "Also try calls from the project's transcripts") },
     { LP_OPTIONS_CALL, TEXT("tool", tool, "NAME", "The tool, in place of a Bash command") },
     { LP_OPTIONS_CALL, TEXT("input", input, "JSON", "That tool's input") },

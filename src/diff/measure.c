@@ -88,7 +88,8 @@ audit(const LpSide *side, const LpSide *other, const cJSON *policy, GPtrArray *g
     LpAuditOptions options = side->options;
     g_autoptr(GPtrArray) calls = guarded;
     g_autoptr(GPtrArray) no_rules = g_ptr_array_new();
-    g_autoptr(GPtrArray) own = lp_calls_join(NULL, lp_json_get(side->policy, "allow"));
+    g_autoptr(GPtrArray) own =
+        lp_calls_join(options.also_allowed, lp_json_get(side->policy, "allow"));
     g_autoptr(GPtrArray) allowed = lp_calls_join(own, lp_json_get(other->policy, "allow"));
 
     options.also_rules = other->setup != NULL ? other->setup->rules : no_rules;
