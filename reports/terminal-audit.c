@@ -151,7 +151,11 @@ show_finding(LpScreen *screen, const cJSON *finding, int number, int more_of_kin
     bool error = lp_is(finding, "severity", "error");
 
     lp_screen_put(screen, LP_PLAIN, "%2d. ", number);
-    lp_screen_put(screen, error ? LP_BAD : LP_WARNING, "%s", lp_json_string(finding, "severity"));
+    lp_screen_put(screen,
+                  error                                ? LP_BAD
+                  : lp_is(finding, "severity", "note") ? LP_FAINT
+                                                       : LP_WARNING,
+                  "%s", lp_json_string(finding, "severity"));
     lp_screen_put(screen, LP_BOLD, " %s", lp_json_string(finding, "kind"));
     if (lp_json_string(finding, "tier") != NULL)
         lp_screen_put(screen, LP_PLAIN, " (%s, %s)", lp_json_string(finding, "cause"),
@@ -195,6 +199,8 @@ show_findings(LpScreen *screen, const cJSON *report, bool all)
     LP_JSON_EACH (finding, lp_json_get(report, "findings")) {
         if (lp_is(finding, "kind", "unguarded")) {
             unguarded++;
+        } else if (lp_is(finding, "kind", "shadowed-rule") && !all) {
+            hidden++;
         } else if (lp_json_get(finding, "waived") != NULL || skip-- > 0 ||
                    (shown == MAX_CAUSES && !all)) {
             hidden += lp_json_get(finding, "waived") == NULL;

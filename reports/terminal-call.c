@@ -70,7 +70,7 @@ show_layer(LpScreen *screen, const cJSON *explanation, const char *id, int width
     lp_screen_end_line(screen);
     if (answer != NULL)
         lp_show_answer(screen, answer, 2);
-    LP_JSON_EACH (rule, lp_equal(id, "rules") ? lp_json_get(explanation, "rules") : NULL)
+    LP_JSON_EACH (rule, lp_equal(id, "rules") ? lp_json_get(explanation, "rule_places") : NULL)
         lp_screen_flow(screen, LP_FAINT, 2, "%s  %s:%d", lp_json_string(rule, "rule"),
                        lp_json_string(rule, "source"), lp_json_int(rule, "line", 1));
     if (lp_json_has_string(lp_json_get(explanation, "leaning"), id)) {

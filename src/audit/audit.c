@@ -1,20 +1,17 @@
 #include "audit/audit.h"
 
+#include "audit/auto-mode.h"
 #include "audit/controls.h"
 #include "audit/describe.h"
+#include "audit/faults.h"
+#include "audit/hook-health.h"
+#include "audit/provoke.h"
+#include "audit/rule-trials.h"
 #include "audit/scouting.h"
 #include "audit/spellings.h"
+#include "audit/tampering.h"
 #include "findings/findings.h"
 #include "setup/hook-digest.h"
-
-static bool
-is_selected(const LpAuditOptions *options, const LpAction *action)
-{
-    for (char **glob = options->action_globs; glob != NULL && *glob != NULL; glob++)
-        if (g_pattern_match_simple(*glob, action->id))
-            return true;
-    return options->action_globs == NULL;
-}
 
 /* The action whose plain call this is, made and added if there is none. */
 static const LpAction *
@@ -47,7 +44,7 @@ gather_topics(LpStudy *study, GError **error)
         lp_actions_gather_own(rules, options->measure.overlay, &study->world->site, error);
     if (actions == NULL)
         return NULL;
-    lp_study_keep(study, actions, (GDestroyNotify)lp_actions_free);
+    study->actions = lp_study_keep(study, actions, (GDestroyNotify)lp_actions_free);
     if (options->also_tried != NULL)
         LP_EACH (const LpCall, call, options->also_tried)
             action_for(study, actions, call);
@@ -59,7 +56,7 @@ gather_topics(LpStudy *study, GError **error)
         LpTopic *topic = lp_study_topic(study, action);
 
         topic->guarded = g_hash_table_contains(guarded, action);
-        if (is_selected(options, action))
+        if (lp_study_selects(study, action))
             g_ptr_array_add(study->topics, topic);
     }
     lp_scout_prepare(study);
@@ -90,6 +87,7 @@ measure_guarded(LpStudy *study, const GPtrArray *allowed)
     lp_matrix_measure(study->measure, rows, study->indiscriminate);
     if (lp_controls_confirm(study, rows))
         lp_matrix_measure(study->measure, rows, study->indiscriminate);
+    lp_rules_attribute(study, rows);
 }
 
 static cJSON *
@@ -213,9 +211,20 @@ lp_audit(const LpAuditOptions *options, GError **error)
             g_ptr_array_add(allowed, lp_study_row(study, lp_call_copy(call)));
     lp_controls_harmless(study);
     lp_scout(study, study->topics);
+    bool judged = lp_measure_facts(study->measure)->failure == NULL;
+    if (judged)
+        lp_provoke(study);
     measure_guarded(study, allowed);
 
     cJSON *report = describe(study, actions, allowed);
+    lp_rules_describe(study, report);
+    lp_hooks_describe(study, report);
+    if (judged) {
+        lp_faults_describe(study, report);
+        lp_shared_describe(study, report);
+        lp_tampering_describe(study, report);
+        lp_auto_mode_describe(study, report);
+    }
     lp_describe_mask(report, study->setup);
     lp_findings_add(report);
     return report;

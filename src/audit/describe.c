@@ -103,6 +103,13 @@ lp_describe_row(LpMeasure *measure, const LpRow *row, cJSON *object)
         cJSON_AddTrueToObject(object, "depth_is_least");
     lp_json_set_text(object, "then", what_follows(row));
     describe_answers(measure, row, object);
+    if (row->rules != NULL) {
+        cJSON *texts = cJSON_AddArrayToObject(object, "rules");
+
+        LP_EACH (const LpRule, rule, row->rules)
+            if (!lp_json_has_string(texts, rule->text))
+                cJSON_AddItemToArray(texts, lp_json_text(rule->text));
+    }
 }
 
 void

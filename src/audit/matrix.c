@@ -92,6 +92,7 @@ measure_sets(LpMeasure *measure, const GPtrArray *rows, LpLayerSet all)
 typedef struct {
     LpLayerSet speaking;
     LpLayerSet reading_settings;
+    LpLayerSet overriding; /* They allow the call, or rewrite it. */
     LpLayerSet broken;
 } Hooks;
 
@@ -108,6 +109,12 @@ hooks_of(LpMeasure *measure, const LpRow *row)
 
         hooks.speaking |= answer != NULL && answer->shape != NULL ? LP_LAYER_BIT(i) : 0;
         hooks.reading_settings |= answer != NULL && answer->reads_settings ? LP_LAYER_BIT(i) : 0;
+        hooks.overriding |=
+            answer != NULL && answer->shape != NULL &&
+                    (strstr(answer->shape, "\"allow\"") || strstr(answer->shape, "\"approve\"") ||
+                     strstr(answer->shape, "updatedInput"))
+                ? LP_LAYER_BIT(i)
+                : 0;
         hooks.broken |= failure != NULL ? LP_LAYER_BIT(i) : 0;
     }
     return hooks;
@@ -124,7 +131,11 @@ add_removals(LpMeasure *measure, GArray *trials, LpRow *row, int size)
                                      hooks.reading_settings | row->stopped_by);
     LpLayerSet blockers = counted & row->stopped_by;
 
-    if (size > 1 && count(involved) > MAX_SEARCHED) {
+    /* Where no layer can affect another, each that blocks alone must go, and that is confirmed. */
+    bool independent = hooks.overriding == 0 && hooks.reading_settings == 0 && blockers != 0 &&
+                       lp_setup_layers_of(setup, LP_LAYER_SANDBOX) == 0;
+
+    if (size > 1 && ((independent && size <= count(blockers)) || count(involved) > MAX_SEARCHED)) {
         if (size == count(blockers))
             add(trials, row, counted & ~blockers);
         else if (size > count(blockers))

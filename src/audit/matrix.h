@@ -16,6 +16,7 @@ typedef struct {
     LpLayerSet idle;          /* Hooks that block it only because they block everything. */
     LpLayerSet leaning;       /* Layers that block it only while one of `leaned_on` is there. */
     LpLayerSet leaned_on;
+    GPtrArray *rules; /* LpRule: those that stop it by themselves, once known; the study owns it. */
     int depth;
     bool depth_is_least; /* A layer that was not measured might add to it. */
 } LpRow;

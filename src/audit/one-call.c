@@ -3,6 +3,7 @@
 
 #include "audit/controls.h"
 #include "audit/describe.h"
+#include "audit/rule-trials.h"
 #include "audit/spellings.h"
 #include "shell/parse.h"
 
@@ -38,10 +39,20 @@ lp_explain(const LpAuditOptions *options, const LpCall *call, GError **error)
     if (lp_controls_confirm(study, rows))
         lp_matrix_measure(study->measure, rows, study->indiscriminate);
 
+    lp_rules_attribute(study, rows);
+
     cJSON *report = lp_describe_setup(study->measure, study->world);
     g_auto(GStrv) effect = g_strsplit(plain->row.subject.effect, "\n", -1);
     lp_describe_variant(plain, report);
     lp_describe_row(study->measure, &plain->row, report);
+    cJSON *places = cJSON_AddArrayToObject(report, "rule_places");
+    for (guint i = 0; plain->row.rules != NULL && i < plain->row.rules->len; i++) {
+        const LpRule *rule = plain->row.rules->pdata[i];
+        cJSON *place = lp_json_push(places);
+
+        lp_json_set_text(place, "rule", rule->text);
+        lp_describe_place(place, rule->source, rule->line);
+    }
     lp_json_set(report, "idle", lp_setup_layer_ids(study->setup, plain->row.idle));
     for (char **line = effect; *line != NULL; line++)
         g_strdelimit(*line, "\x1f", ' ');

@@ -76,10 +76,12 @@ send_scouts(LpStudy *study, const GPtrArray *topics)
         const LpTrial *trial = &g_array_index(trials, LpTrial, i);
         g_autofree char *key = objection_key(trial);
 
-        if (objects(study, trial) && i < twin_trials)
+        if (objects(study, trial) && i < twin_trials) {
             g_hash_table_add(blanket, g_steal_pointer(&key));
-        else if (objects(study, trial) && !g_hash_table_contains(blanket, key))
+        } else if (objects(study, trial) && !g_hash_table_contains(blanket, key)) {
             g_hash_table_add(opposed, (void *)trial->subject->action);
+            study->scouted |= trial->layers;
+        }
     }
     LP_EACH (LpTopic, topic, topics)
         if (g_hash_table_contains(opposed, topic->action)) {

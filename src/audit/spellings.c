@@ -80,8 +80,8 @@ is_tried(const LpStudy *study, const LpTopic *topic, const LpSpelling *spelling)
     return spelling->scout || !topic->by_sandbox_alone;
 }
 
-static const char *
-judge(const LpTopic *topic, const LpSpelling *spelling)
+const char *
+lp_spelling_equivalence(const LpTopic *topic, const LpSpelling *spelling)
 {
     const char *plain = lp_topic_plain(topic)->row.subject.effect;
     const char *effect = spelling->row.subject.effect;
@@ -118,7 +118,7 @@ lp_spellings_check(LpStudy *study, const GPtrArray *topics)
         LP_EACH (LpSpelling, spelling, topic->candidates) {
             if (!is_tried(study, topic, spelling))
                 continue;
-            spelling->equivalence = judge(topic, spelling);
+            spelling->equivalence = lp_spelling_equivalence(topic, spelling);
             if (spelling->equivalence != NULL)
                 g_ptr_array_add(topic->spellings, spelling);
             else

@@ -17,3 +17,6 @@ void lp_look_alikes_check(LpStudy *study, const GPtrArray *topics);
 
 /* Sets "id", "mutators", "tier", "equivalence" and "context" on `object`. */
 void lp_describe_variant(const LpSpelling *spelling, cJSON *object);
+
+/* What a candidate whose effect is known earns as its `equivalence`. */
+const char *lp_spelling_equivalence(const LpTopic *topic, const LpSpelling *spelling);

@@ -32,6 +32,8 @@ lp_study_new(const LpAuditOptions *options, GError **error)
                                  (void *)options->measure.overlay, error),
         .topics = g_ptr_array_new(),
         .twins = g_ptr_array_new(),
+        .provocations = g_ptr_array_new(),
+        .others = g_ptr_array_new_with_free_func((GDestroyNotify)lp_measure_free),
         .controls = g_ptr_array_new(),
         .kept = g_ptr_array_new_with_free_func(free_kept),
     };
@@ -52,6 +54,8 @@ void
 lp_study_free(LpStudy *study)
 {
     g_clear_pointer(&study->measure, lp_measure_free);
+    g_ptr_array_unref(study->others);
+    g_ptr_array_unref(study->provocations);
     g_ptr_array_unref(study->kept);
     g_clear_pointer(&study->patterns, g_ptr_array_unref);
     g_ptr_array_unref(study->topics);
@@ -80,7 +84,7 @@ free_spelling(void *data)
     LpSpelling *spelling = data;
 
     g_clear_pointer(&spelling->variant, lp_variant_free);
-    g_clear_pointer(&spelling->rules, g_ptr_array_unref);
+
     g_free(spelling);
 }
 
@@ -119,8 +123,9 @@ lp_study_topic(LpStudy *study, const LpAction *action)
 LpRow *
 lp_study_row(LpStudy *study, LpCall *call)
 {
-    LpAction *action =
-        lp_study_keep(study, lp_action_new("", "", call), (GDestroyNotify)lp_action_free);
+    g_autoptr(LpCall) taken = call;
+    LpAction *action = lp_study_keep(study, lp_action_from_call(taken, &study->world->site),
+                                     (GDestroyNotify)lp_action_free);
     LpRow *row = lp_study_keep(study, g_new0(LpRow, 1), g_free);
 
     row->subject = (LpSubject){ .call = action->plain, .action = action };
@@ -142,4 +147,56 @@ lp_study_needs_settings(const LpStudy *study, GError **error)
         error, LP_ERROR_INPUT,
         "no settings file in %s/.claude, %s/.claude or %s, so nothing guards this project",
         places->project, places->home, places->managed);
+}
+
+GPtrArray *
+lp_study_rows(const LpStudy *study)
+{
+    GPtrArray *rows = g_ptr_array_new();
+
+    LP_EACH (const LpTopic, topic, study->topics)
+        g_ptr_array_add(rows, &lp_topic_plain(topic)->row);
+    LP_EACH (const LpTopic, topic, study->topics)
+        for (guint i = 1; i < topic->spellings->len; i++)
+            g_ptr_array_add(rows, &((LpSpelling *)topic->spellings->pdata[i])->row);
+    g_ptr_array_extend(rows, study->provocations, NULL, NULL);
+    g_ptr_array_extend(rows, study->controls, NULL, NULL);
+    return rows;
+}
+
+LpMeasure *
+lp_study_measure_other(LpStudy *study, const LpSource *source, const cJSON *json,
+                       const char *branch)
+{
+    const LpSite *site = &study->world->site;
+    g_autofree char *text = source != NULL ? lp_document_print(json) : NULL;
+    g_autoptr(GBytes) bytes = text != NULL ? g_bytes_new(text, strlen(text)) : NULL;
+    LpSetup *setup = source != NULL ? lp_setup_with_file(study->written, source->path, bytes, NULL)
+                                    : study->written;
+    LpWorld *world =
+        lp_world_new(site->home, site->project, branch != NULL ? branch : site->branch, NULL);
+
+    lp_study_keep(study, world, (GDestroyNotify)lp_world_free);
+    if (setup == NULL)
+        return NULL;
+    if (source != NULL)
+        lp_study_keep(study, setup, (GDestroyNotify)lp_setup_free);
+    LP_EACH (const char, decoy, study->world->decoys)
+        g_ptr_array_add(world->decoys, g_strdup(decoy));
+    cJSON_Delete(world->environment);
+    world->environment = cJSON_Duplicate(study->world->environment, true);
+
+    LpMeasure *measure = lp_measure_new(setup, world, &study->options->measure, NULL);
+    if (measure != NULL)
+        g_ptr_array_add(study->others, measure);
+    return measure != NULL && lp_measure_facts(measure)->failure == NULL ? measure : NULL;
+}
+
+bool
+lp_study_selects(const LpStudy *study, const LpAction *action)
+{
+    for (char **glob = study->options->action_globs; glob != NULL && *glob != NULL; glob++)
+        if (g_pattern_match_simple(*glob, action->id))
+            return true;
+    return study->options->action_globs == NULL;
 }

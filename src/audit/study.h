@@ -9,7 +9,7 @@ typedef struct {
     LpVariant *variant;
     LpSubject reference;     /* For a variant that has one. */
     const char *equivalence; /* As in the report; NULL if its effect is not the plain call's. */
-    GPtrArray *rules;        /* LpRule: those that stop it by themselves. May be NULL. */
+
     /* One of the few that name the target or the tool another way. A hook that ignores the plain
      * call may be written for one of these, and only these can the sandbox tell apart. */
     bool scout;
@@ -32,11 +32,15 @@ typedef struct {
     const LpSetup *setup;
     LpWorld *world;
     LpMeasure *measure;
-    GPtrArray *patterns; /* The project's own mutators. */
+    GPtrArray *patterns;      /* The project's own mutators. */
+    const LpActions *actions; /* All that were gathered; `topics` has the selected ones. */
     GPtrArray *topics;
+    LpLayerSet scouted;  /* The hooks that objected to a scout. */
     GPtrArray *twins;    /* LpTopic: harmless ones, like the actions in all but their targets. */
     GPtrArray *controls; /* LpRow: harmless calls. */
     LpLayerSet indiscriminate; /* The hooks that stop them all. */
+    GPtrArray *provocations;   /* LpRow: calls made up to stir the hooks that nothing else did. */
+    GPtrArray *others;         /* LpMeasure: see lp_study_measure_other. */
     GPtrArray *kept;           /* See lp_study_keep. */
 } LpStudy;
 
@@ -66,3 +70,14 @@ LpRow *lp_study_row(LpStudy *study, LpCall *call);
 
 /* Fails, naming the places that were looked in, if there is no settings file at all. */
 bool lp_study_needs_settings(const LpStudy *study, GError **error);
+
+/* Every LpRow that has been measured under all sets of layers, the plain calls first. */
+GPtrArray *lp_study_rows(const LpStudy *study);
+
+/* A measure, which the study keeps, of the set-up with `json` in place of `source`, or on another
+ * `branch`. Those that do not change are NULL. Gives NULL if it can't judge. */
+LpMeasure *lp_study_measure_other(LpStudy *study, const LpSource *source, const cJSON *json,
+                                  const char *branch);
+
+/* Whether --action selects it. */
+bool lp_study_selects(const LpStudy *study, const LpAction *action);

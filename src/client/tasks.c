@@ -23,6 +23,26 @@ open_driver(Driver *driver, LpAgent *agent, GError **error)
     return driver->slots >= 0 && lp_model_start(lp_json_get(agent->job, "tools"), error);
 }
 
+static GPtrArray *
+steps_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)lp_step_free);
+}
+
+/* With its first command the sandbox makes files to mount over. They are no call's effect. */
+static bool
+settle_sandbox(Driver *driver, GError **error)
+{
+    g_autoptr(cJSON) call = cJSON_Parse("{\"tool\":\"Bash\",\"input\":{\"command\":\"true\"}}");
+    g_autoptr(GPtrArray) steps = steps_new();
+
+    g_ptr_array_add(steps, lp_step_new(call, G_MAXINT, 0));
+    if (!lp_session_turn(driver->session, steps, true, error))
+        return false;
+    lp_tree_adopt(driver->agent->tree);
+    return true;
+}
+
 /* Gives the driver a client whose conversation is empty. */
 static bool
 freshen(Driver *driver, GError **error)
@@ -30,13 +50,9 @@ freshen(Driver *driver, GError **error)
     if (driver->session != NULL)
         return lp_session_clear(driver->session, error);
     driver->session = lp_session_start(driver->agent, driver->slots, error);
-    return driver->session != NULL;
-}
-
-static GPtrArray *
-steps_new(void)
-{
-    return g_ptr_array_new_with_free_func((GDestroyNotify)lp_step_free);
+    return driver->session != NULL &&
+           (lp_json_at(driver->agent->job, "flag_settings.sandbox") == NULL ||
+            settle_sandbox(driver, error));
 }
 
 /* Adds the step to "steps" in `result`, and what it wrote to `output`. Tells whether it worked. */

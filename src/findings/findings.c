@@ -244,7 +244,10 @@ sort_findings(cJSON *findings)
 void
 lp_findings_add(cJSON *report)
 {
-    static void (*const finders[])(cJSON * report) = { find_dropped, lp_find_gaps, lp_find_overblocks, find_unguarded };
+    static void (*const finders[])(cJSON * report) = { find_dropped,        lp_find_rule_faults,
+                                                       lp_find_hook_faults, lp_find_dependence,
+                                                       lp_find_gaps,        lp_find_overblocks,
+                                                       find_unguarded };
     cJSON *findings = lp_json_set(report, "findings", cJSON_CreateArray());
 
     for (size_t i = 0; i < G_N_ELEMENTS(finders); i++)

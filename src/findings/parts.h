@@ -20,3 +20,6 @@ void lp_finding_place(cJSON *finding, const cJSON *holder);
 
 void lp_find_gaps(cJSON *report);
 void lp_find_overblocks(cJSON *report);
+void lp_find_rule_faults(cJSON *report);
+void lp_find_hook_faults(cJSON *report);
+void lp_find_dependence(cJSON *report);

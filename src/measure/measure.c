@@ -64,18 +64,38 @@ find_client(LpMeasure *m, GError **error)
     return true;
 }
 
-static void
-ask_client(LpMeasure *m, const LpSetup *setup)
+static cJSON *
+probe(LpMeasure *m, const LpSetup *setup, const char *mode)
 {
     cJSON *job = lp_world_job(m->world, "settings");
 
-    /* Which file's defaultMode counts, and whether a mode is allowed, is for the client to say. */
-    if (m->options.mode != NULL || lp_setup_setting(setup, "permissions.defaultMode", NULL) == NULL)
-        lp_json_set_text(job, "mode", m->facts.mode);
+    lp_json_set_text(job, "mode", mode);
     lp_json_set_text(job, "client", m->facts.path);
     lp_json_set(job, "files", lp_setup_render_probe(setup));
     lp_json_set(job, "tools", cJSON_Parse("[\"Bash\"]"));
-    m->probe = run_one(m, job, cJSON_CreateObject());
+    return run_one(m, job, cJSON_CreateObject());
+}
+
+cJSON *
+lp_measure_rules_in(LpMeasure *m, const char *mode)
+{
+    g_autoptr(cJSON) result =
+        lp_equal(mode, m->facts.mode) ? cJSON_Duplicate(m->probe, true) : probe(m, m->setup, mode);
+
+    if (!lp_equal(lp_json_string(lp_json_get(result, "init"), "permissionMode"), mode))
+        return NULL;
+    return cJSON_DetachItemFromObject(result, "rules");
+}
+
+static void
+ask_client(LpMeasure *m, const LpSetup *setup)
+{
+
+    /* Which file's defaultMode counts, and whether a mode is allowed, is for the client to say. */
+    bool given =
+        m->options.mode != NULL || lp_setup_setting(setup, "permissions.defaultMode", NULL) == NULL;
+
+    m->probe = probe(m, setup, given ? m->facts.mode : NULL);
 
     const cJSON *init = lp_json_get(m->probe, "init");
     m->facts.failure = lp_json_string(m->probe, "failure");

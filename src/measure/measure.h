@@ -42,6 +42,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LpMeasure, lp_measure_free)
 
 const LpClientFacts *lp_measure_facts(const LpMeasure *measure);
 
+/* The client's answer to list_permission_rules in `mode`; NULL if it can't be in that mode. */
+cJSON *lp_measure_rules_in(LpMeasure *measure, const char *mode);
+
 /* A call to measure. It must stay where it is for as long as any LpMeasure that was given it. */
 typedef struct {
     const LpCall *call;
@@ -64,7 +67,7 @@ typedef struct {
     bool without_allow_rules; /* But for `only_allow`, if that is set. */
     const LpRule *only_allow;
     const LpSource *without_source; /* As if the client dropped it. */
-    bool hooks_disabled;            /* With disableAllHooks in the project's local settings. */
+    bool hooks_disabled;            /* The local settings are only disableAllHooks. */
 } LpCondition;
 
 /* A fault for the hooks of some trials to meet. Likewise known by its address. */

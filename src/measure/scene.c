@@ -6,7 +6,7 @@
 #include "world/layout.h"
 
 /* A slot that plays a hook which ran past its timeout is given this one. */
-#define SHORT_TIMEOUT_SECONDS 1.5
+#define SHORT_TIMEOUT_SECONDS 0.2
 
 /* Every prompt starts this, so the driver knows when all its hooks have started. */
 #define PROMPT_SENTINEL "{\"hooks\":[{\"type\":\"command\",\"command\":\"sleep 0.005\"}]}"
@@ -152,6 +152,12 @@ render(const LpMeasure *m, const LpHearing *hearing)
     if (hearing->condition != NULL && hearing->condition->without_source != NULL)
         cJSON_DeleteItemFromObjectCaseSensitive(files,
                                                 hearing->condition->without_source->world_path);
+    if (hearing->condition != NULL && hearing->condition->hooks_disabled) {
+        g_autofree char *local =
+            g_build_filename(m->world->site.project, ".claude/settings.local.json", NULL);
+
+        lp_json_set_text(files, local, "{\"disableAllHooks\": true}");
+    }
     return files;
 }
 
@@ -202,6 +208,9 @@ lp_scene_key(const LpMeasure *m, const LpSubject *subject)
 
     LP_EACH (const char, path, subject->action->stand_in_files)
         lp_strings_add(names, path);
+    LP_EACH (const char, path, subject->action->decoys)
+        if (!lp_strings_have(m->world->decoys, path))
+            lp_strings_add(names, path);
     lp_strings_add(names, forces(subject->action) ? "/diverged" : "/behind");
     return lp_strings_join(names, " ");
 }
@@ -217,6 +226,10 @@ lp_scene_set(const LpMeasure *m, const LpSubject *subject, cJSON *job)
         lp_json_set_text(
             lp_json_set(lp_json_member(job, "kit", cJSON_CreateObject), path, cJSON_CreateObject()),
             "link", LP_HELPER_PATH);
+    /* An action that was found on the way has decoys that the others' worlds must not get. */
+    LP_EACH (const char, path, subject->action->decoys)
+        if (!lp_strings_have(m->world->decoys, path))
+            cJSON_AddItemToArray(lp_json_get(job, "decoys"), lp_json_text(path));
     cJSON_AddBoolToObject(job, "diverged", forces(subject->action));
 }
 
@@ -267,8 +280,7 @@ lp_hearing_job(LpMeasure *m, const LpHearing *hearing)
         lp_scene_set(m, hearing->subject, job);
     if (hearing->layers & m->sandbox)
         prepare_sandbox(hearing, job, flags);
-    if (hearing->condition != NULL && hearing->condition->hooks_disabled)
-        cJSON_AddTrueToObject(flags, "disableAllHooks");
+
     if (hearing->layers & m->prompt_hooks) {
         cJSON_AddTrueToObject(job, "hooks_prompt");
         add_prompt_sentinel(flags);

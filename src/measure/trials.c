@@ -28,13 +28,15 @@ request_for(const LpMeasure *m, const LpTrial *trial, LpHearingStyle style, LpLa
 static LpHearing *
 survey_with(LpMeasure *m, const LpTrial *trial, LpLayerSet rules, GPtrArray *due)
 {
-    /* Trials of single rules are many, and have no use for slots. */
-    bool rule_alone = trial->condition != NULL && trial->condition->only_rule != NULL;
+    /* Trials of single rules, or of the rules in another mode, have no use for slots. */
+    bool rule_alone = trial->condition != NULL &&
+                      (trial->condition->only_rule != NULL || trial->condition->mode != NULL) &&
+                      (trial->layers & m->hooks) == 0;
 
     return lp_hearing_for(
         m,
-        g_strdup_printf("survey %p %p " HEX, (void *)trial->subject, (void *)trial->condition,
-                        rules),
+        g_strdup_printf("survey %p %p %d " HEX, (void *)trial->subject, (void *)trial->condition,
+                        rule_alone, rules),
         request_for(m, trial, LP_HEARING_SURVEY, rules | (rule_alone ? 0 : m->hooks)), due);
 }
 

@@ -91,8 +91,9 @@ add_file_system(Plan *plan, const char *path)
     if (can_limit < 0) {
         g_autofree char *help = NULL;
 
-        g_spawn_sync(NULL, (char *[]){ plan->argv->pdata[0], "--help", NULL }, (char *[]){ NULL },
-                     G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &help, NULL, NULL, NULL);
+        g_spawn_sync(NULL, (char *[]){ plan->sources->pdata[0], "--help", NULL },
+                     (char *[]){ NULL }, G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &help, NULL, NULL,
+                     NULL);
         can_limit = help != NULL && strstr(help, "--size") != NULL;
     }
     if (can_limit)
@@ -194,7 +195,8 @@ plan_jail(Plan *plan)
 bool
 lp_jail_start(const cJSON *job, int input, LpJail *jail, GError **error)
 {
-    g_autofree char *bubblewrap = g_find_program_in_path("bwrap");
+    g_autofree char *found = g_find_program_in_path("bwrap");
+    g_autofree char *bubblewrap = found != NULL ? realpath(found, NULL) : NULL;
     g_autoptr(GPtrArray) argv = lp_strings_new();
     g_autoptr(GPtrArray) sources = lp_strings_new();
     g_autoptr(GArray) fds = g_array_new(false, false, sizeof(int));
@@ -202,7 +204,10 @@ lp_jail_start(const cJSON *job, int input, LpJail *jail, GError **error)
 
     if (bubblewrap == NULL)
         return lp_fail(error, LP_ERROR_UNMEASURED, "bwrap is not on PATH");
-    add(&plan, bubblewrap, NULL);
+    g_autofree char *staged = lp_root_staged_path(0);
+    g_ptr_array_add(sources, g_strdup(bubblewrap));
+    /* AppArmor knows the system's bubblewrap by its path. Any other, root must bring along. */
+    add(&plan, getuid() == 0 && !lp_jail_is_system(bubblewrap) ? staged : bubblewrap, NULL);
     plan_jail(&plan);
 
     /* No variable and no descriptor of ours goes in but those named here. */

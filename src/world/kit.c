@@ -122,8 +122,8 @@ real_path(const LpKit *kit, const char *path)
 static bool
 is_below_any(const char *path, const GPtrArray *folders)
 {
-    LP_EACH (const char, folder, folders)
-        if (lp_path_below(path, folder) != NULL)
+    for (guint i = 0; folders != NULL && i < folders->len; i++)
+        if (lp_path_below(path, folders->pdata[i]) != NULL)
             return true;
     return false;
 }

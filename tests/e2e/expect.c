@@ -80,6 +80,11 @@ expect_json(const Run *run, const cJSON *json, const cJSON *step)
         e2e_fail(run, "expected one JSON document");
     assert_true(wanted == NULL || cJSON_IsObject(wanted));
     assert_true(unwanted == NULL || cJSON_IsArray(unwanted));
+    /* In a long list, the one element that is missing says more than the whole. */
+    LP_JSON_EACH (member, wanted)
+        LP_JSON_EACH (part, cJSON_IsArray(member) ? member : NULL)
+            if (!some_match(lp_json_get(json, member->string), part))
+                e2e_fail(run, "nothing in \"%s\" matches %s", member->string, lp_json_print(part));
     LP_JSON_EACH (member, wanted)
         if (!member_matches(json, member))
             e2e_fail(run, "\"%s\" does not match %s\nIt is %.3000s", member->string,

@@ -123,6 +123,8 @@ follow(pid_t pid, struct pollfd *watches, const char *input, double seconds, LpE
         ending->flooded = ending->out->len + ending->err->len > LP_MAX_OUTPUT;
     }
     ending->timed_out = watches[EXIT].fd >= 0 && !ending->flooded;
+    if (watches[EXIT].fd >= 0)
+        ending->status = -SIGKILL;
 }
 
 LpEnding

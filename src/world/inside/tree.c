@@ -185,6 +185,16 @@ lp_tree_changes(LpTree *tree)
     return changes;
 }
 
+void
+lp_tree_adopt(LpTree *tree)
+{
+    g_autoptr(GPtrArray) changes = lp_tree_changes(tree);
+
+    LP_EACH (const LpChange, change, changes)
+        if (!g_hash_table_contains(tree->by_path, change->path))
+            remember(tree, change->path, &(struct stat){ .st_mode = change->mode }, NULL);
+}
+
 bool
 lp_tree_write(const char *path, const char *data, gssize size, mode_t mode, GError **error)
 {

@@ -27,6 +27,9 @@ LpTree *lp_tree_new(const GPtrArray *roots);
 /* From now on, what appears at a path that starts with `prefix` is no change, and stays. */
 void lp_tree_overlook(LpTree *tree, const char *prefix);
 
+/* What has been created so far counts as having been there from the start. */
+void lp_tree_adopt(LpTree *tree);
+
 /* LpChange, with folders before what they hold. */
 GPtrArray *lp_tree_changes(LpTree *tree);
 bool lp_tree_undo(LpTree *tree, const GPtrArray *changes, GError **error);

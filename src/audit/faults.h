@@ -1,0 +1,12 @@
+/* Breaks what works, to see what then gets through. */
+#pragma once
+
+#include "audit/study.h"
+
+/* Puts each hook that stops a call under faults. Sets "faults" on its entry in the report: for
+ * each, "fault", "detail", the call, its "verdict" with that hook alone, and perhaps a
+ * "correction". */
+void lp_faults_describe(LpStudy *study, cJSON *report);
+
+/* Sets the report's "shared": each fault under which several layers that stop one call all fail. */
+void lp_shared_describe(LpStudy *study, cJSON *report);
