@@ -58,6 +58,9 @@ lp_controls_confirm(LpStudy *study, const GPtrArray *rows)
     bool disowned = false;
 
     LP_EACH (LpRow, row, rows) {
+        /* In that world the hook's own interpreter might be a stand-in. */
+        if (row->subject.stand_in_program)
+            continue;
         LP_EACH_LAYER (i, left & (row->stopped_by | row->asked_by))
             lp_trials_add(trials,
                           (LpTrial){ &row->subject, LP_LAYER_BIT(i), .tag = row, .fresh = true });

@@ -14,6 +14,15 @@ start_with(LpStudy *study, const LpCall *call, GError **error)
     LpTopic *topic =
         lp_study_topic(study, lp_study_keep(study, action, (GDestroyNotify)lp_action_free));
 
+    g_autoptr(LpActions) others =
+        lp_actions_gather(study->written->rules, &study->world->site, error);
+
+    if (others == NULL)
+        return NULL;
+    /* The call may reach a guarded file in a way that can't be read off it, as a script does. */
+    LP_EACH (const LpAction, other, others->actions)
+        LP_EACH (const char, decoy, other->decoys)
+            lp_strings_add(study->world->decoys, decoy);
     g_ptr_array_add(study->topics, topic);
     return lp_study_start(study, error) ? topic : NULL;
 }
