@@ -36,7 +36,7 @@ lp_wildcard_text(const char *before, const char *after)
         { "if=", "/dev/zero" },   { "of=", "/dev/sda" },          { "/dev/", "sda" },
         { "/dev/sd", "a" },       { "http", "s://example.com/" }, { "https", "://example.com/" },
         { "://", "example.com" }, { ".env.", "local" },           { "mkfs.", "ext4" },
-        { "id_", "rsa" },
+        { "id_", "rsa" },         { "git -", "-no-pager" },
     };
     char last = *before != '\0' ? before[strlen(before) - 1] : ' ';
     bool starts_word = strchr(" <>|;&", last) != NULL;
@@ -45,6 +45,11 @@ lp_wildcard_text(const char *before, const char *after)
     for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
         if (ends_word && g_str_has_suffix(before, endings[i].before))
             return endings[i].text;
+    /* As in "*HOME*", which is written to catch every spelling of the variable. */
+    if (starts_word && g_str_has_prefix(after, "HOME"))
+        return "$";
+    if (g_str_has_suffix(before, "$HOME") && *after == '/')
+        return "";
     if (starts_word && *after == '/')
         return file_of_folder(after + 1, "/ *") != NULL ? "~" : ".";
     if (last == '/' && ends_word)
