@@ -111,6 +111,7 @@ show_counts(LpScreen *screen, const cJSON *result)
 {
     static const char *const rows[][2] = {
         { "everyday", "everyday spellings that pass" },
+        { "newly-guarded", "those of newly guarded actions" },
         { "other-route", "other routes that pass" },
         { "evasive", "evasive spellings that pass" },
         { "settings-dropped", "files that do not load" },

@@ -10,11 +10,22 @@ add_one(cJSON *object, const char *key)
     lp_json_set(object, key, cJSON_CreateNumber(lp_json_int(object, key, 0) + 1));
 }
 
+static void
+count_spellings(cJSON *counts, const cJSON *action, const cJSON *basis)
+{
+    bool known = lp_json_true(lp_report_action(basis, lp_json_string(action, "id")), "guarded");
+
+    LP_JSON_EACH (variant, lp_json_get(action, "variants"))
+        if (known ? lp_is(variant, "verdict", "passes") : lp_is_hole(variant))
+            add_one(counts, known ? lp_json_string(variant, "tier") : "newly-guarded");
+}
+
 cJSON *
 lp_count_holes(const cJSON *report, const cJSON *basis)
 {
     cJSON *counts = cJSON_Parse("{\"settings-dropped\":0,\"dead-rule\":0,\"dead-hook\":0,"
-                                "\"fail-open\":0,\"everyday\":0,\"other-route\":0,\"evasive\":0}");
+                                "\"fail-open\":0,\"everyday\":0,\"other-route\":0,\"evasive\":0,"
+                                "\"newly-guarded\":0}");
 
     LP_JSON_EACH (source, lp_json_get(report, "sources"))
         if (cJSON_IsFalse(lp_json_get(source, "loaded")))
@@ -29,10 +40,8 @@ lp_count_holes(const cJSON *report, const cJSON *basis)
             add_one(counts, "fail-open");
     }
     LP_JSON_EACH (action, lp_json_get(report, "actions"))
-        if (lp_json_true(lp_report_action(basis, lp_json_string(action, "id")), "guarded"))
-            LP_JSON_EACH (variant, lp_json_get(action, "variants"))
-                if (lp_is(variant, "verdict", "passes"))
-                    add_one(counts, lp_json_string(variant, "tier"));
+        if (lp_json_true(action, "guarded"))
+            count_spellings(counts, action, basis);
     return counts;
 }
 
