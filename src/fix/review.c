@@ -31,20 +31,6 @@ blame(const GPtrArray *offered, const cJSON *difference, const char *format)
             lp_change_withhold(change, "%s `%s`", format, call);
 }
 
-/* Whether a corrected rule now stops what its author named with it. */
-static bool
-is_meant(const GPtrArray *offered, const cJSON *difference)
-{
-    LP_EACH (const LpChange, change, offered)
-        if (lp_is(change->entry, "kind", "dead-rule") &&
-            lp_is(difference, "change", "overblocks") &&
-            lp_json_has_string(lp_json_at(difference, "new.rules"),
-                               lp_json_string(change->entry, "rule")) &&
-            lp_rule_means(lp_json_string(change->entry, "rule"), difference))
-            return true;
-    return false;
-}
-
 static const char *
 harm_of(const cJSON *difference, bool overblocks_count)
 {
@@ -65,7 +51,7 @@ lp_review(const GPtrArray *changes, guint first, const cJSON *before, const cJSO
         if (lp_change_is_offered(changes->pdata[i]))
             g_ptr_array_add(offered, changes->pdata[i]);
     LP_JSON_EACH (difference, differences)
-        if (harm_of(difference, overblocks_count) != NULL && !is_meant(offered, difference))
+        if (harm_of(difference, overblocks_count) != NULL)
             blame(offered, difference, harm_of(difference, overblocks_count));
     LP_EACH (LpChange, change, offered) {
         if (!change->helped(change, before, after))
