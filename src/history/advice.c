@@ -92,10 +92,12 @@ cases_of(const GPtrArray *proposals, const LpSite *site)
         g_ptr_array_add(known, action->plain);
     LP_EACH (const LpProposal, proposal, proposals)
         g_ptr_array_extend(known, proposal->calls, NULL, NULL);
-    for (guint i = 0; i < MIN(proposals->len, MAX_PROPOSALS); i++) {
-        Case *c = g_new(Case, 1);
+    LP_EACH (const LpProposal, proposal, proposals) {
+        if (cases->len == MAX_PROPOSALS)
+            break;
 
-        *c = (Case){ proposals->pdata[i], probes_new(), probes_new() };
+        Case *c = g_new(Case, 1);
+        *c = (Case){ proposal, probes_new(), probes_new() };
         LP_EACH (const LpCall, call, c->proposal->calls)
             add_probe(c->own, lp_call_copy(call));
         if (c->proposal->prefix != NULL && !c->proposal->irreversible)

@@ -239,7 +239,12 @@ advance(Reader *reader, Window *window, size_t added)
 static void
 read_lines(Reader *reader, int fd)
 {
-    g_autofree char *bytes = g_malloc(LP_TRANSCRIPT_MAX_LINE + READ_SIZE);
+    /* One serves every file, as mapping it afresh costs as much as reading a short transcript. */
+    static char *bytes;
+
+    if (bytes == NULL)
+        bytes = g_malloc(LP_TRANSCRIPT_MAX_LINE + READ_SIZE);
+
     Window window = { .bytes = bytes };
     ssize_t added = 0;
 

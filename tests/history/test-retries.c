@@ -210,7 +210,7 @@ test_read_only(G_GNUC_UNUSED void **state)
         "make",
         "$CMD",
         "ls 'unclosed",
-        READ_ENV,
+        "Read {\"file_path\":\"/a.c\"}",
         NULL,
     };
 
