@@ -20,11 +20,37 @@ peek(LpScan *scan)
     return '\0';
 }
 
+/* The compiler turns these into whatever vector instructions the processor has. */
+typedef char Bytes __attribute__((vector_size(16), aligned(1), may_alias));
+typedef guint64 Halves __attribute__((vector_size(16)));
+
+/* The next quote that may close a string, or `end`. Source code is full of quotes that follow a
+ * lone backslash, and stopping at each would double the time. Two bytes must precede `at`. */
+static inline const char *
+next_quote(const char *at, const char *end)
+{
+    for (; end - at >= (gssize)sizeof(Bytes); at += sizeof(Bytes)) {
+        Halves found = (Halves)((*(const Bytes *)at == '"') & ((*(const Bytes *)(at - 1) != '\\') |
+                                                               (*(const Bytes *)(at - 2) == '\\')));
+
+        if ((found[0] | found[1]) != 0)
+            return at + (found[0] != 0 ? __builtin_ctzll(GUINT64_FROM_LE(found[0])) / 8
+                                       : __builtin_ctzll(GUINT64_FROM_LE(found[1])) / 8 + 8);
+    }
+    while (at != end && *at != '"')
+        at++;
+    return at;
+}
+
 /* Just past the string that opens at `at`, or NULL if it does not close. */
 static inline const char *
 past_string(const char *at, const char *end)
 {
-    while ((at = memchr(at + 1, '"', end - at - 1)) != NULL) {
+    if (++at == end)
+        return NULL;
+    if (*at == '"')
+        return at + 1;
+    while ((at = next_quote(at + 1, end)) != end) {
         const char *before = at - 1;
 
         while (*before == '\\')
@@ -118,8 +144,13 @@ lp_scan_member(LpScan *scan, LpSlice *key)
 {
     if (!goes_on(scan, '}'))
         return false;
-    *key = lp_scan_string(scan);
-    return (key->at != NULL && take(scan, ':')) || fail(scan);
+
+    const char *past = peek(scan) == '"' ? past_string(scan->at, scan->end) : NULL;
+    if (past == NULL)
+        return fail(scan);
+    *key = (LpSlice){ scan->at + 1, past - scan->at - 2 };
+    scan->at = past;
+    return take(scan, ':') || fail(scan);
 }
 
 bool

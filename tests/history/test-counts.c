@@ -2,6 +2,7 @@
 #include "tests/history/writer.h"
 
 #include "history/replay.h"
+#include "history/scan.h"
 #include "reports/history.h"
 
 #include <sys/stat.h>
@@ -252,6 +253,31 @@ test_every_cut(G_GNUC_UNUSED void **state)
     }
 }
 
+/* However quotes, backslashes and brackets fall, a string ends where cJSON ended it. */
+static void
+test_any_string(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+
+    for (int i = 0; i < 20000; i++) {
+        g_autofree char *text = g_strnfill(g_rand_int_range(random, 0, 60), 'a');
+
+        for (char *c = text; *c != '\0'; c++)
+            *c = "\"\\\\]{aaa"[g_rand_int_range(random, 0, 8)];
+
+        g_autoptr(cJSON) json = cJSON_CreateStringArray((const char *[]){ text, text }, 2);
+        g_autofree char *printed = lp_json_print(json);
+        LpScan whole = lp_scan_of((LpSlice){ printed, strlen(printed) });
+        LpScan scan = whole;
+
+        lp_scan_value(&whole);
+        assert_true(lp_scan_finished(&whole) && lp_scan_enter(&scan, '['));
+
+        g_autofree char *decoded = lp_slice_decode(lp_scan_string(&scan));
+        assert_string_equal(decoded, text);
+    }
+}
+
 static void
 test_credentials_are_masked(G_GNUC_UNUSED void **state)
 {
@@ -353,15 +379,11 @@ int
 main(void)
 {
     const struct CMUnitTest tests[] = {
-        FIXTURE_TEST(test_attribution),
-        FIXTURE_TEST(test_month),
-        FIXTURE_TEST(test_forks_count_once),
-        FIXTURE_TEST(test_filters),
-        FIXTURE_TEST(test_bad_input),
-        FIXTURE_TEST(test_every_cut),
-        FIXTURE_TEST(test_credentials_are_masked),
-        FIXTURE_TEST(test_text_stays_text),
-        FIXTURE_TEST(test_replay_is_bounded),
+        FIXTURE_TEST(test_attribution),      FIXTURE_TEST(test_month),
+        FIXTURE_TEST(test_forks_count_once), FIXTURE_TEST(test_filters),
+        FIXTURE_TEST(test_bad_input),        FIXTURE_TEST(test_every_cut),
+        cmocka_unit_test(test_any_string),   FIXTURE_TEST(test_credentials_are_masked),
+        FIXTURE_TEST(test_text_stays_text),  FIXTURE_TEST(test_replay_is_bounded),
     };
 
     g_setenv("TZ", "UTC", true);
