@@ -219,7 +219,7 @@ lp_audit(const LpAuditOptions *options, GError **error)
     cJSON *report = describe(study, actions, allowed);
     lp_rules_describe(study, report);
     lp_hooks_describe(study, report);
-    if (judged) {
+    if (judged && !options->verdicts_only) {
         lp_faults_describe(study, report);
         lp_shared_describe(study, report);
         lp_tampering_describe(study, report);

@@ -11,6 +11,7 @@ typedef struct {
     LpLevel level;
     guint32 seed;
     char **action_globs; /* NULL for all. */
+    bool verdicts_only;  /* No faults, tampering or other modes: a comparison reads none. */
 
     /* Each may be NULL. */
     const char *policy;          /* An organisation's file. Only policy/policy.h reads it. */

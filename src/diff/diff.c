@@ -99,6 +99,7 @@ lp_diff(const LpDiffOptions *options, GError **error)
 
     if (!lp_sides_open(options, &old, &new, error) || !lp_sides_measure(&old, &new, error))
         return NULL;
+    lp_sides_align(old.report, new.report);
     keep_selected(old.report, &options->audit);
     keep_selected(new.report, &options->audit);
     if (old.report != NULL && lp_json_first(lp_json_get(old.report, "actions")) == NULL &&

@@ -93,6 +93,7 @@ audit(const LpSide *side, const LpSide *other, const cJSON *policy, GPtrArray *g
     g_autoptr(GPtrArray) allowed = lp_calls_join(own, lp_json_get(other->policy, "allow"));
 
     options.also_rules = other->setup != NULL ? other->setup->rules : no_rules;
+    options.verdicts_only = true;
     options.also_guarded = calls;
     options.also_allowed = allowed;
     options.action_globs = ids != NULL ? ids : options.action_globs;
@@ -163,6 +164,7 @@ lp_sides_measure(LpSide *old, LpSide *new, GError **error)
     if (alike &&
         (old->setup->hooks->len == 0 || !lp_revision_differs(old->revision, new->revision, parsed)))
         return true;
+    lp_sides_share_additions(old, new);
     if (!measure(old, new, policy, error))
         return false;
     /* An audit learns of the files only through the overlay: equal answers make an equal audit. */

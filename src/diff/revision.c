@@ -120,8 +120,8 @@ lp_revision_keep(LpRevision *revision, const char *path)
     g_ptr_array_add(revision->kept, lp_overlay_resolve(NULL, absolute));
 }
 
-const LpOverlay *
+LpOverlay *
 lp_revision_overlay(const LpRevision *revision)
 {
-    return revision != NULL ? revision->overlay : NULL;
+    return revision->overlay;
 }

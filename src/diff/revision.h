@@ -19,7 +19,8 @@ void lp_revision_pair(LpRevision *revision, const LpRevision *other);
 /* What is untracked at or below `path` stays as on disk: it only happens to lie in the checkout. */
 void lp_revision_keep(LpRevision *revision, const char *path);
 
-const LpOverlay *lp_revision_overlay(const LpRevision *revision);
+/* The revision owns it. */
+LpOverlay *lp_revision_overlay(const LpRevision *revision);
 
 /* Whether the revision, and not the disk, says what is at the real path `path`. */
 bool lp_revision_decides(LpRevision *revision, const char *path);

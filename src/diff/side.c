@@ -1,5 +1,7 @@
 #include "diff/side.h"
 
+#include "evidence/drift.h"
+#include "evidence/handover.h"
 #include "evidence/saved.h"
 #include "findings/findings.h"
 #include "policy/policy.h"
@@ -8,6 +10,8 @@ void
 lp_side_clear(LpSide *side)
 {
     g_clear_pointer(&side->setup, lp_setup_free);
+    if (side->revision == NULL)
+        g_clear_pointer(&side->overlay, lp_overlay_free);
     lp_revision_free(side->revision);
     cJSON_Delete(side->policy);
     cJSON_Delete(side->report);
@@ -42,19 +46,19 @@ open_index(LpSide *side, const char *project, GError **error)
     return side->revision != NULL;
 }
 
+/* The mode is not taken: a change to the settings' own is one to measure. */
 static void
-take_scope(LpSide *side, const cJSON *scope)
+take_scope(LpSide *side, const cJSON *report)
 {
     LpAuditOptions *options = &side->options;
+    LpAuditOptions saved = { 0 };
 
-    options->level = lp_is(scope, "level", "quick")  ? LP_LEVEL_QUICK
-                     : lp_is(scope, "level", "deep") ? LP_LEVEL_DEEP
-                                                     : LP_LEVEL_STANDARD;
-    options->seed = (guint32)cJSON_GetNumberValue(lp_json_get(scope, "seed"));
-    if (options->branch == NULL)
-        options->branch = lp_json_string(scope, "branch");
-    if (options->action_globs == NULL && lp_json_first(lp_json_get(scope, "actions")) != NULL)
-        options->action_globs = side->globs = lp_json_strv(lp_json_get(scope, "actions"));
+    lp_drift_options(report, &saved);
+    side->globs = saved.action_globs;
+    options->level = saved.level;
+    options->seed = saved.seed;
+    options->branch = options->branch != NULL ? options->branch : saved.branch;
+    options->action_globs = options->action_globs != NULL ? options->action_globs : side->globs;
 }
 
 static void
@@ -80,12 +84,13 @@ read_files(LpSide *side, const LpSide *other, const char *project, GError **erro
     if (side->report != NULL)
         return true;
     if (other->report != NULL)
-        take_scope(side, lp_json_get(other->report, "scope"));
+        take_scope(side, other->report);
     if (side->revision != NULL) {
         lp_revision_pair(side->revision, other->revision);
         keep_outsiders(side, project);
     }
-    options->measure.overlay = lp_revision_overlay(side->revision);
+    side->overlay = side->revision != NULL ? lp_revision_overlay(side->revision) : lp_overlay_new();
+    options->measure.overlay = side->overlay;
     side->setup =
         lp_setup_load(&options->places, lp_overlay_read, (void *)options->measure.overlay, error);
     side->policy = side->setup != NULL ? lp_policy_load(options, error) : NULL;
@@ -94,18 +99,32 @@ read_files(LpSide *side, const LpSide *other, const char *project, GError **erro
     return side->policy != NULL && lp_revision_check(side->revision, error);
 }
 
-/* As much of a report's scope as the side has before it is measured. */
-static cJSON *
-scope_of(const LpSide *side)
+void
+lp_sides_align(cJSON *one, cJSON *other)
 {
-    if (side->report != NULL)
-        return cJSON_Duplicate(lp_json_get(side->report, "scope"), true);
+    if (lp_is(lp_json_get(one, "scope"), "home", "~") ||
+        lp_is(lp_json_get(other, "scope"), "home", "~")) {
+        lp_handover_shorten(one);
+        lp_handover_shorten(other);
+    }
+}
 
-    cJSON *scope = cJSON_CreateObject();
+/* A report with as much of its scope as the side has before it is measured. */
+static cJSON *
+outline(const LpSide *side)
+{
+    cJSON *report = cJSON_CreateObject();
+
+    if (side->report != NULL) {
+        lp_json_set(report, "scope", cJSON_Duplicate(lp_json_get(side->report, "scope"), true));
+        return report;
+    }
+
+    cJSON *scope = cJSON_AddObjectToObject(report, "scope");
     lp_json_set_text(scope, "project", side->setup->places.project);
     lp_json_set_text(scope, "home", side->setup->places.home);
     cJSON_AddBoolToObject(scope, "project_only", side->setup->places.project_only);
-    return scope;
+    return report;
 }
 
 /* Calls hold these folders' paths, and the level and seed choose the calls. */
@@ -113,12 +132,13 @@ static bool
 check_scopes(const LpSide *old, const LpSide *new, GError **error)
 {
     static const char *const keys[] = { "project", "home", "project_only", "level", "seed" };
-    g_autoptr(cJSON) before = scope_of(old);
-    g_autoptr(cJSON) after = scope_of(new);
+    g_autoptr(cJSON) before = outline(old);
+    g_autoptr(cJSON) after = outline(new);
 
+    lp_sides_align(before, after);
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
-        g_autofree char *one = lp_json_print(lp_json_get(before, keys[i]));
-        g_autofree char *other = lp_json_print(lp_json_get(after, keys[i]));
+        g_autofree char *one = lp_json_print(lp_json_get(before->child, keys[i]));
+        g_autofree char *other = lp_json_print(lp_json_get(after->child, keys[i]));
 
         if (one != NULL && other != NULL && !lp_equal(one, other))
             return lp_fail(error, LP_ERROR_INPUT,

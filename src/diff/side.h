@@ -8,6 +8,7 @@ typedef struct {
     const char *name; /* For people. */
     LpAuditOptions options;
     LpRevision *revision; /* NULL for the working tree and for a saved report. */
+    LpOverlay *overlay;   /* The revision's, or one of its own. */
     LpSetup *setup;       /* NULL for a saved report. */
     cJSON *policy;        /* NULL for a saved report that has none. */
     cJSON *report;        /* NULL until it is measured. */
@@ -20,6 +21,13 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LpSide, lp_side_clear)
 /* Reads both sides and runs nothing. A side that is to be audited takes the level, seed, branch and
  * actions of a saved one. Fails if a saved report is of another set-up. */
 bool lp_sides_open(const LpDiffOptions *options, LpSide *old, LpSide *new, GError **error);
+
+/* A bundle's report has ~ for the home folder. If one of two reports has, so does the other after.
+ */
+void lp_sides_align(cJSON *one, cJSON *other);
+
+/* additions.c. Gives both sides the project's own actions and mutators of either. */
+void lp_sides_share_additions(const LpSide *old, const LpSide *new);
 
 /* measure.c. Gives each side its report. Neither gets one if they can't differ. */
 bool lp_sides_measure(LpSide *old, LpSide *new, GError **error);

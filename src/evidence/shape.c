@@ -100,7 +100,7 @@ schema_of_child(const cJSON *schema, const cJSON *child)
     return named != NULL ? named : lp_json_get(schema, "additionalProperties");
 }
 
-/* The fewest letters to add, drop or replace. */
+/* The fewest letters to add or drop. */
 static size_t
 edit_distance(const char *known, const char *typed)
 {
@@ -113,7 +113,7 @@ edit_distance(const char *known, const char *typed)
         size_t diagonal = costs[0]++;
 
         for (size_t i = 1; i <= length; i++) {
-            size_t replaced = diagonal + (known[i - 1] != g_ascii_tolower(*typed));
+            size_t replaced = diagonal + (known[i - 1] == g_ascii_tolower(*typed) ? 0 : 2);
 
             diagonal = costs[i];
             costs[i] = MIN(replaced, MIN(costs[i], costs[i - 1]) + 1);

@@ -8,6 +8,7 @@ e2e = declare_dependency(dependencies: testing,
 foreach name : [
   'agreement',
   'cases',
+  'commit',
   'history',
   'host',
   'mutate',

@@ -1,0 +1,1 @@
+unit_tests += { 'policy': files('../setup/fixture.c', 'test-policy.c') }
