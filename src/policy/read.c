@@ -83,10 +83,9 @@ add_call(const Reader *reader, const cJSON *node, const char *list)
     g_autoptr(LpCall) call = read_call(node, reader->site);
 
     if (call == NULL) {
-        refuse(
-            reader, node, "",
-            "give a \"command\", or a \"tool\" and its \"input\", or a file \"tool\" (Read, Edit, "
-            "Write or NotebookEdit) and a \"path\"");
+        refuse(reader, node, "",
+               "give a \"command\", a \"tool\" and its \"input\", or a file \"tool\" such as Read "
+               "and a \"path\"");
         return NULL;
     }
     mask_strings(call->input);

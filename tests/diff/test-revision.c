@@ -51,7 +51,7 @@ static const Case cases[] = {
     { "no commit yet", "echo new >a; git add a", "HEAD", "a", "absent" },
     { "run bit", "echo old >a; chmod +x a; " COMMIT "chmod -x a", "HEAD", "a", "+x old\n" },
     { "line ends",
-      "echo 'a eol=crlf' >.gitattributes echo old >a; git config core.safecrlf false; " COMMIT,
+      "echo 'a eol=crlf' >.gitattributes; echo old >a; git config core.safecrlf false; " COMMIT,
       "HEAD", "a", "old\r\n" },
     { "a link", "echo old >a; ln -s a l; " COMMIT "echo new >b; ln -sf b l", "HEAD", "l", "old\n" },
     { "a folder that became a link",

@@ -35,7 +35,7 @@ test_bad_input(G_GNUC_UNUSED void **state)
         { BLOCK(",\n'depth':0"), "2: block[0].depth is less than 1" },
         { BLOCK(",'tier':'all'"), "1: block[0].tier is not one of *" },
         { BLOCK(",'path':'b'"), "1: give a \"command\"*" },
-        { "'allow':[{'tool':'Grep','path':'b'}]", "1: give a \"command\"*" },
+        { "'allow':[{'tool':'WebFetch','path':'b'}]", "1: give a \"command\"*" },
         { "'waive':[{'kind':'bypass','until':'2999-01-01'}]", "1: waive[0].reason is missing" },
         { "'waive':[" WAIVER("bypass", "", "2999-02-30") "]", "1: 2999-02-30 is no date*" },
         { "'block':[],\n", "*a trailing comma" },
@@ -51,9 +51,9 @@ test_bad_input(G_GNUC_UNUSED void **state)
         g_autoptr(GError) error = NULL;
         g_autofree char *pattern = g_strconcat(LP_POLICY_FILE ":", cases[i][1], NULL);
 
-        assert_null(load(cases[i][0], NULL, &error));
-        if (!g_pattern_match_simple(pattern, error->message))
-            fail_msg("%s: %s", cases[i][0], error->message);
+        g_autoptr(cJSON) policy = load(cases[i][0], NULL, &error);
+        if (policy != NULL || !g_pattern_match_simple(pattern, error->message))
+            fail_msg("%s: %s", cases[i][0], policy != NULL ? "accepted" : error->message);
     }
 }
 
