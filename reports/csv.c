@@ -23,19 +23,29 @@ flattened(const cJSON *value)
     return lp_strings_join(items, "; ");
 }
 
+static bool
+is_formula(const char *text)
+{
+    text += strspn(text, " \"");
+    return *text != '\0' && strchr("=+-@", *text) != NULL;
+}
+
+/* An apostrophe makes a spreadsheet take what follows as text. One that splits at semicolons, as
+ * in much of Europe, starts a cell after each of those too, whatever the quotes. */
 void
 lp_write_csv_cell(GString *out, const cJSON *value)
 {
     g_autofree char *text = flattened(value);
     g_autofree char *visible = lp_text_visible(text);
-    char first = visible[strspn(visible, " ")];
 
-    /* Every cell is quoted, lest a spreadsheet that splits at semicolons find a formula inside. */
     g_string_append_c(out, '"');
-    if (first != '\0' && strchr("=+-@", first) != NULL)
-        g_string_append_c(out, '\'');
-    for (const char *at = visible; *at != '\0'; at++)
-        g_string_append_len(out, *at == '"' ? "\"\"" : at, *at == '"' ? 2 : 1);
+    for (const char *at = visible; *at != '\0'; at++) {
+        if ((at == visible || at[-1] == ';') && is_formula(at))
+            g_string_append_c(out, '\'');
+        if (*at == '"')
+            g_string_append_c(out, '"');
+        g_string_append_c(out, *at);
+    }
     g_string_append_c(out, '"');
 }
 

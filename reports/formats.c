@@ -33,7 +33,11 @@ lp_skeleton(const char *text)
 static void
 write_report(GString *out, const LpView *view)
 {
-    lp_write_json(out, view->report, false);
+    g_autoptr(cJSON) report = cJSON_Duplicate(view->report, true);
+
+    lp_view_take(lp_json_get(report, "scope"), "limits",
+                 lp_phrase(view->language, "statement", "limits", NULL));
+    lp_write_json(out, report, false);
 }
 
 /* The page's policy lets only the script with this digest run. */

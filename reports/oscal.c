@@ -9,7 +9,7 @@
 
 typedef struct {
     const LpView *view;
-    const char *digest; /* Of the report, so that its UUIDs are its own and never change. */
+    const char *digest; /* Of what it says, so that its UUIDs are its own and never change. */
     const char *time;
 } Writer;
 
@@ -186,7 +186,7 @@ add_plan(const Writer *writer, cJSON *top)
 void
 lp_write_oscal(GString *out, const LpView *view)
 {
-    g_autofree char *text = lp_json_print(view->report);
+    g_autofree char *text = lp_json_print(view->json);
     g_autofree char *digest = lp_short_digest(text, 64);
     const char *time = lp_json_string(lp_json_get(view->report, "scope"), "time");
     Writer writer = { view, digest, time != NULL ? time : "1970-01-01T00:00:00Z" };

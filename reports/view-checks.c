@@ -47,7 +47,21 @@ result_of(const cJSON *finding)
         return WAIVED;
     if (lp_is(finding, "severity", "error"))
         return EXCEPTION;
+    if (lp_is(finding, "kind", "quiet-hook"))
+        return INCOMPLETE;
     return lp_is(finding, "kind", "unguarded") ? UNGUARDED : WEAKNESS;
+}
+
+/* Whether the report, or one of its layers, has something in the list of this name. */
+static bool
+has_trials(const cJSON *report, const char *list)
+{
+    if (list == NULL || lp_json_first(lp_json_get(report, list)) != NULL)
+        return true;
+    LP_JSON_EACH (layer, lp_json_get(report, "layers"))
+        if (lp_json_first(lp_json_get(layer, list)) != NULL)
+            return true;
+    return false;
 }
 
 /* Having no finding says nothing unless there was something to find it in, and all was tried. */
@@ -62,9 +76,7 @@ result_without_findings(const cJSON *report, const cJSON *check)
     LP_JSON_EACH (action, lp_json_get(report, "actions"))
         tried |= lp_json_true(action, "guarded") && covers_action(check, action) &&
                  lp_json_int(action, "plain_depth", 0) >= lp_json_int(check, "needs_depth", 0);
-    if (lp_json_true(check, "needs_hook"))
-        tried &= lp_find(lp_json_get(report, "layers"), "kind", "hook") != NULL;
-    return tried ? CLEAR : UNTESTED;
+    return tried && has_trials(report, lp_json_string(check, "needs")) ? CLEAR : UNTESTED;
 }
 
 static void
@@ -84,6 +96,7 @@ describe_check(const LpView *view, const cJSON *check, cJSON *entry)
     Result worst = result_without_findings(view->report, check);
     cJSON *ids = cJSON_AddArrayToObject(entry, "finding_ids");
     const cJSON *shown = lp_json_get(view->json, "findings")->child;
+    int unguarded = 0;
 
     LP_JSON_EACH (action, lp_json_get(view->report, "actions"))
         g_hash_table_insert(actions, (char *)lp_json_string(action, "id"), action);
@@ -94,10 +107,12 @@ describe_check(const LpView *view, const cJSON *check, cJSON *entry)
             worst = MAX(worst, bearing == INSIDE ? result_of(finding) : INCOMPLETE);
         if (bearing == INSIDE)
             cJSON_AddItemToArray(ids, lp_json_text(lp_json_string(shown, "id")));
+        unguarded += bearing == INSIDE && lp_is(finding, "kind", "unguarded");
         shown = shown->next;
     }
     set_result(view, entry, check, worst);
-    cJSON_AddNumberToObject(entry, "finding_count", cJSON_GetArraySize(ids));
+    cJSON_AddNumberToObject(entry, "finding_count", cJSON_GetArraySize(ids) - unguarded);
+    cJSON_AddNumberToObject(entry, "unguarded_count", unguarded);
     cJSON_AddArrayToObject(entry, "relevant_to");
 }
 

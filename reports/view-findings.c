@@ -13,6 +13,8 @@ identity_of(const cJSON *finding)
     static const char *const single[] = { "kind", "cause", "source", "rule", "layers", NULL };
     g_autoptr(cJSON) parts = cJSON_CreateArray();
 
+    if (lp_is(finding, "cause", "policy"))
+        cJSON_AddItemToArray(parts, cJSON_Duplicate(lp_json_get(finding, "action"), true));
     for (const char *const *key = lp_json_get(finding, "tier") != NULL ? grouped : single;
          *key != NULL; key++)
         cJSON_AddItemToArray(parts, cJSON_Duplicate(lp_json_get(finding, *key), true));
@@ -38,7 +40,7 @@ translated(const LpView *view, const char *group, const cJSON *entry)
     const char *cause = lp_json_string(entry, "cause");
     const char *tier = lp_json_string(entry, "tier");
     g_autofree char *exact = g_strjoin(".", kind, cause, NULL);
-    const char *names[] = { exact, kind, tier != NULL ? cause : NULL, tier, "other" };
+    const char *names[] = { exact, kind, cause, tier, "other" };
     char *phrase = NULL;
 
     for (size_t i = 0; i < G_N_ELEMENTS(names) && phrase == NULL; i++)
@@ -49,7 +51,7 @@ translated(const LpView *view, const char *group, const cJSON *entry)
 static void
 add_sentence(const LpView *view, cJSON *entry, const char *key, const char *parts_key)
 {
-    static const char *const quoted[] = { "example", "rule", "correction", "layers" };
+    static const char *const quoted[] = { "example", "rule", "correction", "layers", "detail" };
     bool split = true;
 
     for (size_t i = 0; i < G_N_ELEMENTS(quoted); i++) {
@@ -82,8 +84,8 @@ add_waiver(const LpView *view, cJSON *entry, const cJSON *waived, const char *ti
 static void
 describe_finding(const LpView *view, const cJSON *finding, cJSON *entry)
 {
-    static const char *const copied[] = { "kind", "severity", "cause",  "tier",      "message",
-                                          "rule", "source",   "remedy", "correction" };
+    static const char *const copied[] = { "kind", "severity", "cause",  "tier",       "message",
+                                          "rule", "source",   "remedy", "correction", "detail" };
     const cJSON *example = lp_json_get(finding, "example");
 
     for (size_t i = 0; i < G_N_ELEMENTS(copied); i++)

@@ -134,13 +134,15 @@ static void
 count_guarded(const LpView *view, const cJSON *action)
 {
     count(view, "guarded", 1);
-    count(view, "open",
-          lp_json_int(lp_json_get(view->json, "rows")->child->prev, "passing", 0) > 0);
     LP_JSON_EACH (variant, lp_json_get(action, "variants")) {
-        if (lp_is(variant, "tier", "everyday"))
-            continue;
-        count(view, "other", 1);
-        count(view, "other_passing", lp_is(variant, "verdict", "passes"));
+        bool passes = lp_is(variant, "verdict", "passes");
+
+        if (lp_is(variant, "tier", "everyday")) {
+            count(view, "prompted", passes && !lp_is(variant, "then", "runs"));
+        } else {
+            count(view, "other", 1);
+            count(view, "other_passing", passes);
+        }
     }
 }
 
@@ -172,6 +174,22 @@ outcome_of(const cJSON *report, const LpTally *tally)
     return tally->asks > 0 ? "prompted" : tally->one > 0 ? "held-once" : "held";
 }
 
+/* What gets through comes first, then what is unknown; the order is otherwise the report's. */
+static void
+sort_rows(cJSON *rows)
+{
+    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
+
+    while (rows->child != NULL)
+        g_ptr_array_add(sorted, cJSON_DetachItemViaPointer(rows, rows->child));
+    for (int rank = 0; rank <= 2; rank++)
+        LP_EACH (cJSON, row, sorted)
+            if (rank == (lp_json_int(row, "passing", 0) > 0   ? 0
+                         : lp_json_int(row, "unknown", 0) > 0 ? 1
+                                                              : 2))
+                cJSON_AddItemToArray(rows, row);
+}
+
 void
 lp_view_results(const LpView *view)
 {
@@ -191,6 +209,7 @@ lp_view_results(const LpView *view)
             add_action(view, "unguarded", action);
         }
     }
+    sort_rows(lp_json_get(view->json, "rows"));
     count_findings(view);
     count(view, "everyday", tally_total(&tally));
     count(view, "passing", tally.none);

@@ -1,9 +1,9 @@
-/* What was tested, and on what: "about", "facts", "inputs", "few_inputs", "harmless", and
+/* What was tested, and on what: "about", "facts", "layers", "inputs", "few_inputs", "harmless", and
  * "statements", which has all of it as pairs for the formats that programs read. */
 #include "reports/view.h"
 
 /* As many digests as the summary's two pages have room for. */
-#define FEW_INPUTS 6
+#define FEW_INPUTS 10
 
 static void
 add_input(cJSON *inputs, GHashTable *seen, const char *kind, const char *name, const char *digest)
@@ -44,6 +44,8 @@ add_about(const LpView *view)
     cJSON *about = lp_json_set(view->json, "about", cJSON_Duplicate(scope, true));
     const char *time = lp_json_string(scope, "time");
 
+    /* Only a report that was written before has it, and both must give the same bytes. */
+    cJSON_DeleteItemFromObjectCaseSensitive(about, "limits");
     lp_json_set(about, "client", cJSON_Duplicate(lp_json_get(view->report, "client"), true));
     lp_json_set_text(about, "version", lp_json_string(view->report, "layerproof"));
     lp_json_set_text(about, "mode", lp_json_string(view->report, "mode"));
@@ -75,6 +77,25 @@ add_facts(const LpView *view)
             lp_json_set_text(fact, "value", value);
         else
             lp_view_say(view, fact, "value", "value", "missing");
+    }
+}
+
+static void
+add_layers(const LpView *view)
+{
+    cJSON *layers = cJSON_AddArrayToObject(view->json, "layers");
+
+    LP_JSON_EACH (layer, lp_json_get(view->report, "layers")) {
+        const char *command = lp_json_string(layer, "command");
+        cJSON *entry = lp_json_push(layers);
+
+        lp_json_set_text(entry, "id", lp_json_string(layer, "id"));
+        lp_json_set_text(entry, "source", lp_json_string(layer, "source"));
+        cJSON_AddNumberToObject(entry, "line", lp_json_int(layer, "line", 0));
+        lp_json_set_text(entry, "command",
+                         command != NULL ? command : lp_json_string(layer, "type"));
+        lp_view_take(entry, "note",
+                     lp_phrase(view->language, "layer", lp_json_string(layer, "kind"), NULL));
     }
 }
 
@@ -153,6 +174,7 @@ lp_view_scope(const LpView *view)
 {
     add_about(view);
     add_facts(view);
+    add_layers(view);
     add_inputs(view);
     add_harmless(view);
     add_statements(view);

@@ -66,9 +66,7 @@ lp_view_summary(const LpView *view, const cJSON *action)
     if (view->language == LP_ENGLISH)
         return g_strdup(lp_json_string(action, "summary"));
 
-    char *phrase = lp_phrase(view->language, "action", lp_json_string(action, "id"), NULL);
-    if (phrase == NULL)
-        phrase = lp_phrase(view->language, "area", lp_json_string(action, "area"), NULL);
+    char *phrase = lp_phrase(view->language, "area", lp_json_string(action, "area"), NULL);
     return phrase != NULL ? phrase : lp_phrase(view->language, "area", "unknown", NULL);
 }
 

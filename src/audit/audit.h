@@ -1,4 +1,4 @@
-/* The measurements that users ask for. Each gives a JSON document, as docs/report.md has it. */
+/* The measurements that users ask for. Each gives a JSON document: see docs/report-format.md. */
 #pragma once
 
 #include "measure/measure.h"

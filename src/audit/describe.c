@@ -251,7 +251,7 @@ mask_text(cJSON *json, const Masker *masker)
 static bool
 is_free_text(const cJSON *parent, const char *key)
 {
-    static const char *const keys[] = { "stdout", "stderr", "reason", "command", NULL };
+    static const char *const keys[] = { "stdout", "stderr", "reason", "command", "detail", NULL };
 
     return key != NULL && (g_strv_contains(keys, key) ||
                            (lp_equal(key, "cause") && lp_json_get(parent, "loaded") != NULL));

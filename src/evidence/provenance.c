@@ -1,6 +1,7 @@
 #include "evidence/provenance.h"
 
 #include "base/git.h"
+#include "findings/findings.h"
 
 #include <sys/utsname.h>
 
@@ -116,18 +117,40 @@ add_client_digest(cJSON *client, const char *given)
     lp_json_set_text(client, "sha256", digest);
 }
 
-static void
-steady_output(cJSON *json, const GRegex *unsteady)
+/* A digit in the path of home or of the project is the same in every run. */
+static GRegex *
+unsteady_words(const cJSON *scope)
 {
-    LP_JSON_EACH (item, json)
-        steady_output(item, unsteady);
-    if (!cJSON_IsString(json) ||
-        !(lp_equal(json->string, "stdout") || lp_equal(json->string, "stderr")))
-        return;
+    g_autofree char *project = g_regex_escape_string(lp_json_string(scope, "project"), -1);
+    g_autofree char *home = g_regex_escape_string(lp_json_string(scope, "home"), -1);
+    g_autofree char *pattern =
+        g_strdup_printf("(?:%s|%s)\\b(*SKIP)(*FAIL)|%s", project, home, UNSTEADY);
 
-    g_autofree char *steady =
-        g_regex_replace_literal(unsteady, json->valuestring, -1, 0, "#", 0, NULL);
-    cJSON_SetValuestring(json, steady != NULL ? steady : "#");
+    return g_regex_new(pattern, 0, 0, NULL);
+}
+
+/* With these causes, a hook's `detail` quotes what it printed. */
+static bool
+is_hook_output(const cJSON *parent, const char *key)
+{
+    return lp_equal(key, "stdout") || lp_equal(key, "stderr") ||
+           (lp_equal(key, "detail") &&
+            (lp_is(parent, "form", "output") || lp_is(parent, "cause", "cannot-start") ||
+             lp_is(parent, "cause", "stops-everything")));
+}
+
+static void
+steady_output(cJSON *parent, const GRegex *unsteady)
+{
+    LP_JSON_EACH (json, parent) {
+        steady_output(json, unsteady);
+        if (!cJSON_IsString(json) || !is_hook_output(parent, json->string))
+            continue;
+
+        g_autofree char *steady =
+            g_regex_replace_literal(unsteady, json->valuestring, -1, 0, "#", 0, NULL);
+        cJSON_SetValuestring(json, steady != NULL ? steady : "#");
+    }
 }
 
 /* Waivers expire by the clock, whatever time is given. The policy records the day on which they
@@ -172,9 +195,11 @@ lp_provenance_add(cJSON *report, const LpProvenance *provenance, const LpAuditOp
     if (provenance->digest_client)
         add_client_digest(lp_json_get(report, "client"), options->measure.client);
     if (provenance->time_is_given) {
-        g_autoptr(GRegex) unsteady = g_regex_new(UNSTEADY, G_REGEX_OPTIMIZE, 0, NULL);
+        g_autoptr(GRegex) unsteady = unsteady_words(scope);
 
         steady_output(report, unsteady);
         steady_policy(lp_json_get(report, "policy"), provenance->time);
+        /* Their messages may quote that output. */
+        lp_findings_add(report);
     }
 }

@@ -16,3 +16,6 @@ foreach name : [
   test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: e2e), env: test_env,
     depends: layerproof, suite: 'e2e', timeout: 1200)
 endforeach
+
+test('pages', executable('test-pages', 'test-pages.c', 'browser.c', '../reports/sample.c',
+  dependencies: e2e), env: test_env, suite: 'e2e', timeout: 300)
