@@ -23,8 +23,7 @@ add_option(LpArguments *arguments, const char *option)
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(synonyms); i++)
-        if (strstr(synonyms[i].spellings, option) != NULL &&
-            lp_shell_among(option, synonyms[i].spellings) &&
+        if (lp_shell_among(option, synonyms[i].spellings) &&
             (synonyms[i].verbs == NULL || lp_shell_among(arguments->program, synonyms[i].verbs)))
             option = synonyms[i].name;
     if (*option != '\0' && !(lp_equal(option, "-u") && lp_equal(arguments->verb, "git push")))

@@ -65,8 +65,7 @@ bool
 lp_arguments_only_read(const LpArguments *arguments)
 {
     for (Row *row = rows; row != rows + G_N_ELEMENTS(rows); row++)
-        if (strstr(row->programs, arguments->program) != NULL &&
-            lp_shell_among(arguments->program, row->programs) &&
+        if (lp_shell_among(arguments->program, row->programs) &&
             (row->needed == NULL || matches(&row->compiled[0], row->needed, arguments->line)) &&
             (row->forbidden == NULL ||
              !matches(&row->compiled[1], row->forbidden, arguments->line)))

@@ -66,9 +66,14 @@ lp_shell_program(const LpShellNode *command)
 bool
 lp_shell_among(const char *name, const char *names)
 {
-    g_auto(GStrv) list = g_strsplit(names, " ", -1);
+    for (const char *at = names; name != NULL && *at != '\0'; at += *at == ' ') {
+        size_t length = strcspn(at, " ");
 
-    return name != NULL && g_strv_contains((const char *const *)list, name);
+        if (*at == *name && strncmp(at, name, length) == 0 && name[length] == '\0')
+            return true;
+        at += length;
+    }
+    return false;
 }
 
 char *
