@@ -87,8 +87,8 @@ make_list(const Job *job, const cJSON *node)
 static void
 respell_mode(const Job *job, const cJSON *node)
 {
-    static const char *const modes[] = { "default", "acceptEdits", "plan",
-                                         "auto",    "dontAsk",     "bypassPermissions" };
+    /* Only the user may turn bypassPermissions on. */
+    static const char *const modes[] = { "default", "acceptEdits", "plan", "auto", "dontAsk" };
     g_autoptr(GString) letters = g_string_new(cJSON_GetStringValue(node));
 
     for (const char *const *gap = (const char *[]){ "-", "_", " ", NULL }; *gap != NULL; gap++)
