@@ -5,6 +5,7 @@
 #include "client/model.h"
 #include "client/slots.h"
 #include "world/inside/process.h"
+#include "world/inside/usage.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,7 +16,12 @@
 #define PATIENCE ((gint64)45 * G_USEC_PER_SEC)
 /* With hooks switched off, no PermissionRequest hook starts however long we wait. */
 #define HOOK_START_PATIENCE ((gint64)2 * G_USEC_PER_SEC)
+/* Before its first message, a client that does no work for this long is hung, however busy the
+ * machine is; and one that writes this many other lines speaks something else. */
+#define IDLE_PATIENCE ((gint64)3 * G_USEC_PER_SEC)
+#define MAX_FOREIGN_LINES 1000
 #define MAX_LINE (64 << 20)
+#define NOT_UNDERSTOOD "gave no answer that we understand"
 
 struct LpSession {
     FILE *input;
@@ -28,6 +34,8 @@ struct LpSession {
     cJSON *response;
     bool turn_ended;
     bool cleared;
+    bool understood; /* It has sent a message of a kind that we know. */
+    guint lines;
 
     GPtrArray *steps;
     bool live;
@@ -223,6 +231,8 @@ on_line(const char *text, void *session)
     } else if (lp_equal(type, "control_response")) {
         keep(&s->response, lp_json_get(line, "response"));
     }
+    s->lines++;
+    s->understood |= lp_equal(type, "system") || lp_equal(type, "control_response");
     s->turn_ended |= lp_equal(type, "result");
     s->cleared |= lp_equal(type, "conversation_reset");
 }
@@ -274,27 +284,62 @@ fail(LpSession *s, const char *what, GError **error)
 }
 
 static bool
+hear(LpSession *s, GError **error)
+{
+    if (!lp_read_more(s->output, s->unread))
+        return fail(s, "ended before it had answered", error);
+    if (s->unread->len > MAX_LINE)
+        return fail(s, NOT_UNDERSTOOD, error);
+    lp_take_lines(s->unread, on_line, s);
+    return true;
+}
+
+static bool
+wait_for_first_message(LpSession *s, gint64 deadline, GError **error)
+{
+    struct pollfd watch = { s->output, POLLIN, 0 };
+    gint64 next_look = 0;
+    guint64 ticks = G_MAXUINT64;
+
+    while (!s->understood) {
+        if (lp_poll_until(&watch, 1, next_look)) {
+            if (!hear(s, error))
+                return false;
+            if (s->understood || s->lines < MAX_FOREIGN_LINES)
+                continue;
+        }
+
+        guint64 before = ticks;
+        ticks = lp_usage_ticks();
+        if (ticks == before || s->lines >= MAX_FOREIGN_LINES || next_look > deadline)
+            return fail(s, NOT_UNDERSTOOD, error);
+        next_look = g_get_monotonic_time() + IDLE_PATIENCE;
+    }
+    return true;
+}
+
+static bool
 wait_until(LpSession *s, bool (*done)(const LpSession *s), GError **error)
 {
     struct pollfd watches[] = { { s->output, POLLIN, 0 }, { s->slots, POLLIN, 0 } };
     gint64 deadline = g_get_monotonic_time() + PATIENCE;
     guint progress = 0;
 
+    if (!wait_for_first_message(s, deadline, error))
+        return false;
     while (!done(s)) {
         gint64 due = prompts_due(s);
 
         if (!lp_poll_until(watches, G_N_ELEMENTS(watches), due != 0 ? due : deadline)) {
             if (due == 0)
-                return fail(s, "gave no answer that we understand", error);
+                return fail(s, NOT_UNDERSTOOD, error);
             answer_waiting(s);
             continue;
         }
         if (watches[1].revents != 0)
             lp_slots_serve(s->slots, s->steps);
-        if (watches[0].revents != 0 &&
-            (!lp_read_more(s->output, s->unread) || s->unread->len > MAX_LINE))
-            return fail(s, "ended before it had answered", error);
-        lp_take_lines(s->unread, on_line, s);
+        if (watches[0].revents != 0 && !hear(s, error))
+            return false;
         /* Only results count as progress, so that endless chatter can't keep us waiting. */
         for (; s->steps != NULL && progress < s->steps->len &&
                ((LpStep *)s->steps->pdata[progress])->line != NULL;

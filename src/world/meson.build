@@ -1,6 +1,6 @@
 sources += files('admission.c', 'jail.c', 'kit.c', 'pool.c', 'root.c', 'world.c',
   'inside/agent.c', 'inside/effect.c', 'inside/furnish.c', 'inside/hooks.c', 'inside/process.c',
-  'inside/repository.c', 'inside/trace.c', 'inside/tree.c')
+  'inside/repository.c', 'inside/trace.c', 'inside/tree.c', 'inside/usage.c')
 
 embedded += executable('layerproof-helper',
   files('helper/main.c', 'helper/reach.c', 'helper/slot.c', 'helper/stand-in.c'),
