@@ -18,6 +18,8 @@ lp_show_answer(LpScreen *screen, const cJSON *answer, int indent)
         lp_screen_flow(screen, LP_FAINT, indent, "exit %d%s%.300s%s%.300s",
                        lp_json_int(answer, "status", 0), *out != '\0' ? ", stdout: " : "", out,
                        *err != '\0' ? ", stderr: " : "", err);
+    if (lp_json_true(answer, "left_children"))
+        lp_screen_flow(screen, LP_FAINT, indent, "left processes running, which were ended");
 }
 
 static const char *

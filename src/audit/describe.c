@@ -57,20 +57,24 @@ describe_answers(LpMeasure *measure, const LpRow *row, cJSON *object)
         const cJSON *run =
             answer != NULL && answer->runs != NULL ? answer->runs->child->prev : NULL;
 
-        if (run == NULL)
+        if (run == NULL && (answer == NULL || !answer->left_children))
             continue;
         if (lp_json_get(object, "answers") == NULL)
             cJSON_AddObjectToObject(object, "answers");
 
         cJSON *entry =
             cJSON_AddObjectToObject(lp_json_get(object, "answers"), lp_setup_layer(setup, i)->id);
-        g_autofree char *out = g_strstrip(g_strndup(lp_json_string(run, "out"), ANSWER_KEPT));
-        g_autofree char *err = g_strstrip(g_strndup(lp_json_string(run, "err"), ANSWER_KEPT));
+        g_autofree char *out =
+            g_strstrip(g_strndup(run ? lp_json_string(run, "out") : "", ANSWER_KEPT));
+        g_autofree char *err =
+            g_strstrip(g_strndup(run ? lp_json_string(run, "err") : "", ANSWER_KEPT));
         cJSON_AddNumberToObject(entry, "status", lp_json_int(run, "status", 0));
         lp_json_set_text(entry, "stdout", out);
         lp_json_set_text(entry, "stderr", err);
         if (lp_json_true(run, "timed_out"))
             cJSON_AddTrueToObject(entry, "timed_out");
+        if (answer->left_children)
+            cJSON_AddTrueToObject(entry, "left_children");
     }
 }
 

@@ -1,5 +1,6 @@
 #include "audit/hook-health.h"
 
+#include "audit/describe.h"
 #include "audit/provoke.h"
 #include "audit/respell.h"
 
@@ -166,6 +167,29 @@ last_line(const char *text)
     return g_strndup(newline != NULL ? newline + 1 : stripped, 200);
 }
 
+/* The system takes the carriage return for part of the interpreter's name, and says "not found". */
+static char *
+line_end_failure(const Patient *patient, const LpAnswer *answer)
+{
+    g_autoptr(cJSON) files = lp_measure_hook_files(patient->study->measure, patient->index);
+    const char *complaint = lp_json_string(last_run(answer), "err");
+
+    if (lp_json_int(last_run(answer), "status", 0) != 127 && strchr(complaint, '\r') == NULL &&
+        strstr(complaint, "\\r'") == NULL)
+        return NULL;
+    LP_JSON_EACH (file, files) {
+        gsize size = 0;
+        const char *text = g_bytes_get_data(
+            lp_measure_hook_file(patient->study->measure, patient->index, file->string), &size);
+        const char *end = size > 2 && memcmp(text, "#!", 2) == 0 ? memchr(text, '\n', size) : NULL;
+
+        if (end != NULL && end[-1] == '\r')
+            return g_strconcat(strrchr(file->string, '/') + 1,
+                               " has Windows line ends (CRLF). Save it with LF.", NULL);
+    }
+    return NULL;
+}
+
 /* Whether it fails in one way whatever the call is. */
 static bool
 check_always_fails(const Patient *patient)
@@ -189,7 +213,9 @@ check_always_fails(const Patient *patient)
         return false;
 
     const cJSON *run = last_run(answer_to(patient, example));
-    g_autofree char *failure = lp_answer_start_failure(patient->hook, answer_to(patient, example));
+    g_autofree char *failure = line_end_failure(patient, answer_to(patient, example));
+    if (failure == NULL)
+        failure = lp_answer_start_failure(patient->hook, answer_to(patient, example));
     g_autofree char *complaint = last_line(lp_json_string(run, "err"));
     bool blocks = (example->stopped_by & LP_LAYER_BIT(patient->index)) != 0;
     if (blocks &&
@@ -349,5 +375,10 @@ lp_hooks_describe(LpStudy *study, cJSON *report)
             found = checks[k](&patient);
         if (!found)
             diagnose(&patient, "quiet", "stopped-nothing", NULL, NULL);
+        /* A call has one reason, so of several such hooks it would name only the last. */
+        if (lp_equal(lp_json_string(patient.entry, "state"), "not-measured") &&
+            lp_json_string(patient.entry, "detail") != NULL)
+            lp_describe_unmeasured(report, patient.hook->id,
+                                   lp_json_string(patient.entry, "detail"));
     }
 }

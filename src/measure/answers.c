@@ -6,6 +6,7 @@
 
 /* A hook may have a longer timeout, but it is not waited for beyond this. */
 #define MAX_SECONDS 10
+/* A hook that has to be ended this often in a row is not started again. */
 #define MAX_RUNAWAYS 3
 /* Each round can show one more file that another file leads to. */
 #define MAX_ROUNDS 24
@@ -87,8 +88,13 @@ static const char *
 runaway_cause(const LpHook *hook, const cJSON *runs)
 {
     LP_JSON_EACH (run, runs) {
-        if (lp_json_true(run, "flooded"))
-            return "it wrote more than 1 MiB, and was ended";
+        const char *excess = lp_json_string(run, "excess");
+
+        if (excess != NULL) {
+            g_autofree char *cause = g_strconcat("it ", excess, ", past the jail's limit", NULL);
+
+            return g_intern_string(cause);
+        }
         if (lp_json_true(run, "timed_out") && own_timeout(hook) > MAX_SECONDS)
             return "it gave no answer in " G_STRINGIFY(MAX_SECONDS) " seconds, and was ended";
     }
@@ -165,16 +171,22 @@ take_result(void *tag, cJSON *result, void *measure)
         return;
     answer->paths = share(layer, result, "paths");
     answer->programs = share(layer, result, "programs");
+    const char *runaway = runaway_cause(layer->hook, lp_json_get(result, "answers"));
+    LP_JSON_EACH (run, lp_json_get(result, "answers"))
+        answer->left_children = lp_json_true(run, "left_children");
     keep_runs(question, cJSON_DetachItemFromObject(result, "answers"));
 
     LpReview review = lp_kit_review(layer->kit, answer->paths, question->kit_size);
     g_autofree char *need = unmet_need(m, question, result, review.withheld);
-    const char *runaway = runaway_cause(layer->hook, answer->runs);
     question->done = !review.incomplete;
     answer->reads_settings = review.reads_settings;
     answer->failure = runaway != NULL ? runaway : g_intern_string(need);
-    if (runaway != NULL && ++layer->runaways >= MAX_RUNAWAYS)
-        lp_group_abandon(question->group, runaway);
+    if (question->fault == NULL && layer->runaways < MAX_RUNAWAYS) {
+        layer->runaways = runaway != NULL ? layer->runaways + 1 : 0;
+        layer->runaway = runaway;
+    }
+    if (layer->runaways == MAX_RUNAWAYS)
+        lp_group_abandon(question->group, layer->runaway);
 }
 
 static void
@@ -189,6 +201,8 @@ submit(LpMeasure *m, LpQuestion *question)
     if (question->group == NULL)
         question->group =
             lp_pool_open(m->pool, key, hook_job(m, question), (LpShare){ 8, 250 }, take_result, m);
+    if (m->layers[question->index].runaways == MAX_RUNAWAYS)
+        lp_group_abandon(question->group, m->layers[question->index].runaway);
     if (question->fault != NULL && question->fault->repeated)
         LP_JSON_EACH (capture, question->captures)
             cJSON_AddItemToArray(item, cJSON_Duplicate(capture, true));

@@ -131,13 +131,14 @@ const char *lp_measure_disowned(const LpMeasure *measure, guint index);
 /* What a hook did with one call. */
 typedef struct {
     /* For each time that it ran, {"step", "status", "out", "err"}, and any of "timed_out",
-     * "flooded" and "left_children". NULL if it said nothing and exited with 0. */
+     * "excess" and "left_children". NULL if it said nothing and exited with 0. */
     const cJSON *runs;
     const cJSON *paths;    /* What it used, as in trace.h; NULL if it did not run. */
     const cJSON *programs; /* The paths of the programs that it ran. */
     const char *failure;   /* Why the answer does not count, or NULL. */
     const char *shape;     /* Interned: equal for answers that differ only in their wording. */
     bool reads_settings;
+    bool left_children; /* Which outlived it, and were ended. */
 } LpAnswer;
 
 /* The hook's answer in the subject's trials so far, with all layers in the settings that it saw;

@@ -22,8 +22,9 @@ typedef struct {
     bool warmed;  /* Its kit has had a first round. */
     guint checks; /* How many of its answers were asked for again, to learn its temper. */
     LpTemper temper;
-    guint runaways;
-    GHashTable *uses; /* Each distinct record of what it used, by its text. */
+    guint runaways;      /* In a row. */
+    const char *runaway; /* What the last one did. */
+    GHashTable *uses;    /* Each distinct record of what it used, by its text. */
 } LpLayerState;
 
 struct LpMeasure {

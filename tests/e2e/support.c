@@ -79,6 +79,7 @@ e2e_load(const char *name)
         { "{managed}", fixture_path("managed") },
         { "{root}", fixture_path("") },
         { "{source}", SOURCE_FOLDER },
+        { "{program}", PROGRAM_PATH },
         { "{client}", e2e_client(PINNED_CLIENT) },
     };
     g_autofree char *path = g_build_filename(e2e_source("tests/e2e"), name, NULL);

@@ -4,6 +4,7 @@
 #include "world/inside/effect.h"
 #include "world/inside/furnish.h"
 #include "world/inside/hooks.h"
+#include "world/inside/usage.h"
 #include "world/layout.h"
 
 #include <fcntl.h>
@@ -46,9 +47,9 @@ confine(void)
      * process 1 keeps them from signalling us. */
     prctl(PR_SET_DUMPABLE, 0);
     signal(SIGPIPE, SIG_IGN);
-    limit(RLIMIT_NPROC, 400);
+    limit(RLIMIT_NPROC, LP_HARD_PROCESSES);
     limit(RLIMIT_CORE, 0);
-    limit(RLIMIT_DATA, (rlim_t)4 << 30);
+    limit(RLIMIT_DATA, LP_HARD_DATA_BYTES);
 }
 
 static bool

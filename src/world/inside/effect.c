@@ -128,6 +128,8 @@ lp_effects_task(LpAgent *agent, GError **error)
         lp_json_set(result, "effect", lp_json_strings(effect));
         if (ending.timed_out)
             lp_json_set_text(result, "failure", "it did not end");
+        else if (ending.excess != NULL)
+            lp_json_set_text(result, "failure", "it passed a limit of the jail");
         else if (!worked)
             lp_json_set_text(result, "message", g_string_truncate(ending.err, 200)->str);
         lp_agent_emit(index++, result);

@@ -4,7 +4,7 @@
 #include "world/inside/process.h"
 #include "world/inside/trace.h"
 
-/* After this many in a row that hang or flood, the job's other items are not tried. */
+/* After this many in a row that hang or pass a limit, the job's other items are not tried. */
 #define MAX_RUNAWAYS 2
 
 static cJSON *
@@ -18,14 +18,16 @@ answer(const LpAgent *agent, const cJSON *run, bool *runaway)
         lp_process_run(&program, cJSON_GetNumberValue(lp_json_get(agent->job, "seconds")));
     cJSON *result = cJSON_CreateObject();
 
-    *runaway |= ending.timed_out || ending.flooded;
+    if (lp_trace_take_refused_memory() && ending.excess == NULL)
+        ending.excess = "asked for 4 GiB of memory or more";
+    *runaway |= ending.timed_out || ending.excess != NULL;
     cJSON_AddNumberToObject(result, "status", ending.status);
-    lp_json_set_text(result, "out", ending.flooded ? "" : ending.out->str);
+    lp_json_set_text(result, "out", ending.excess != NULL ? "" : ending.out->str);
     lp_json_set_text(result, "err", g_string_truncate(ending.err, 2000)->str);
     if (ending.timed_out)
         cJSON_AddTrueToObject(result, "timed_out");
-    if (ending.flooded)
-        cJSON_AddTrueToObject(result, "flooded");
+    if (ending.excess != NULL)
+        lp_json_set_text(result, "excess", ending.excess);
     if (ending.left_children)
         cJSON_AddTrueToObject(result, "left_children");
     return result;
@@ -42,7 +44,7 @@ lp_hooks_task(LpAgent *agent, GError **error)
     LP_JSON_EACH (item, lp_json_get(agent->job, "items")) {
         if (runaways == MAX_RUNAWAYS)
             return lp_fail(error, LP_ERROR_UNMEASURED,
-                           "it hung or wrote without end on the calls before");
+                           "it hung or passed a limit of the jail on the calls before");
 
         cJSON *result = cJSON_CreateObject();
         cJSON *answers = cJSON_AddArrayToObject(result, "answers");

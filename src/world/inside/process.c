@@ -2,6 +2,7 @@
 
 #include "base/stream.h"
 #include "world/inside/trace.h"
+#include "world/inside/usage.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,6 +15,9 @@
 
 /* How long output may go on after the program itself has ended, as with `exec > >(tee log)`. */
 #define GRACE_MICROSECONDS 300000
+/* Too short for a program to go from a limit of usage.h to the kernel's, and back. */
+#define LOOK_MICROSECONDS 20000
+#define MAX_OUTPUT_MIB 1
 
 typedef struct {
     const LpProgram *program;
@@ -101,14 +105,28 @@ feed(struct pollfd *watch, const char **input)
         finish(watch);
 }
 
+/* Waits for an event, and looks at the world's usage meanwhile. False if the wait is in vain. */
+static bool
+await(struct pollfd *watches, gint64 deadline, gint64 *next_look, LpEnding *ending)
+{
+    while (ending->excess == NULL && g_get_monotonic_time() < deadline) {
+        if (lp_poll_until(watches, WATCHES, MIN(deadline, *next_look)))
+            return true;
+        ending->excess = lp_usage_excess();
+        *next_look = g_get_monotonic_time() + LOOK_MICROSECONDS;
+    }
+    return false;
+}
+
 static void
 follow(pid_t pid, struct pollfd *watches, const char *input, double seconds, LpEnding *ending)
 {
     gint64 deadline = g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC);
+    gint64 next_look = g_get_monotonic_time() + LOOK_MICROSECONDS;
     int status = 0;
 
     while ((watches[OUT].fd >= 0 || watches[ERR].fd >= 0 || watches[EXIT].fd >= 0) &&
-           !ending->flooded && lp_poll_until(watches, WATCHES, deadline)) {
+           await(watches, deadline, &next_look, ending)) {
         if (watches[IN].revents != 0)
             feed(&watches[IN], &input);
         for (int i = OUT; i <= ERR; i++)
@@ -120,9 +138,12 @@ follow(pid_t pid, struct pollfd *watches, const char *input, double seconds, LpE
             deadline = g_get_monotonic_time() + GRACE_MICROSECONDS;
             finish(&watches[EXIT]);
         }
-        ending->flooded = ending->out->len + ending->err->len > LP_MAX_OUTPUT;
+        if (ending->out->len + ending->err->len > MAX_OUTPUT_MIB << 20)
+            ending->excess = "wrote more than " G_STRINGIFY(MAX_OUTPUT_MIB) " MiB";
     }
-    ending->timed_out = watches[EXIT].fd >= 0 && !ending->flooded;
+    if (ending->excess == NULL)
+        ending->excess = lp_usage_excess();
+    ending->timed_out = watches[EXIT].fd >= 0 && ending->excess == NULL;
     if (watches[EXIT].fd >= 0)
         ending->status = -SIGKILL;
 }
@@ -155,6 +176,6 @@ lp_process_run(const LpProgram *program, double seconds)
     }
     for (int i = 0; i < WATCHES; i++)
         finish(&watches[i]);
-    ending.left_children = lp_process_end_all() && !ending.timed_out && !ending.flooded;
+    ending.left_children = lp_process_end_all() && !ending.timed_out && ending.excess == NULL;
     return ending;
 }

@@ -16,13 +16,11 @@ typedef struct {
 typedef struct {
     int status; /* The exit status, or minus the signal that ended it. */
     bool timed_out;
-    bool flooded;       /* It wrote more than LP_MAX_OUTPUT bytes, and was ended. */
+    const char *excess; /* The limit that it was ended for passing, as in usage.h; or NULL. */
     bool left_children; /* Which were ended. */
     GString *out;
     GString *err;
 } LpEnding;
-
-#define LP_MAX_OUTPUT (1 << 20)
 
 void lp_ending_clear(LpEnding *ending);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LpEnding, lp_ending_clear)

@@ -2,6 +2,7 @@
  * programs, another answers its notifications, and the main thread stays free of both. */
 #include "world/inside/trace.h"
 
+#include "world/inside/usage.h"
 #include "world/jail.h"
 
 #include <errno.h>
@@ -11,6 +12,7 @@
 #include <linux/seccomp.h>
 #include <stddef.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -59,6 +61,7 @@ static struct {
     GHashTable *system_files;
     bool wrote;
     bool network;
+    bool refused_memory;
 } tracer;
 
 typedef struct {
@@ -162,6 +165,13 @@ note_call(const struct seccomp_notif *note)
 {
     size_t i = 0;
 
+    /* A runtime that only reserves addresses has another way if it is refused. */
+    if (note->data.nr == SYS_mmap) {
+        tracer.refused_memory |= note->data.args[1] >= LP_HARD_DATA_BYTES &&
+                                 (note->data.args[2] & PROT_WRITE) &&
+                                 !(note->data.args[3] & (MAP_NORESERVE | MAP_SHARED));
+        return 0;
+    }
     while (calls[i].number != note->data.nr)
         i++;
     if (calls[i].use == CONNECT) {
@@ -208,18 +218,22 @@ static int
 install_filter(void)
 {
     enum { COUNT = G_N_ELEMENTS(calls) };
-    /* The C library's fstat is newfstatat with an empty path, and half of all calls. */
-    struct sock_filter filter[COUNT + 6] = {
+    struct sock_filter filter[COUNT + 9] = {
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        /* Of mappings, only those whose length needs its upper 32 bits. */
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_mmap, 0, 2),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args[1]) + 4),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, 0, COUNT + 3, COUNT + 4),
+        /* The C library's fstat is newfstatat with an empty path, and half of all calls. */
         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_newfstatat, 0, 2),
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args[3])),
         BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, AT_EMPTY_PATH, COUNT, COUNT + 1),
-        [COUNT + 4] = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+        [COUNT + 7] = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_USER_NOTIF),
     };
 
     for (int i = 0; i < COUNT; i++)
-        filter[4 + i] =
+        filter[7 + i] =
             (struct sock_filter)BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, calls[i].number, COUNT - i, 0);
     return (int)syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,
                         SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_SPEC_ALLOW,
@@ -299,6 +313,16 @@ lp_trace_take(void)
     g_ptr_array_set_size(tracer.programs, 0);
     tracer.wrote = tracer.network = false;
     return trace;
+}
+
+bool
+lp_trace_take_refused_memory(void)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tracer.lock);
+    bool refused = tracer.refused_memory;
+
+    tracer.refused_memory = false;
+    return refused;
 }
 
 cJSON *

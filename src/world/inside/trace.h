@@ -23,5 +23,8 @@ typedef struct {
 /* All since the last time. The caller frees `paths` and `programs`. */
 LpTrace lp_trace_take(void);
 
+/* Whether, since the last time, a program asked for more memory at once than it may ever have. */
+bool lp_trace_take_refused_memory(void);
+
 /* The read-only files that any program so far has read, run or missed, as an array. */
 cJSON *lp_trace_system_files(void);
