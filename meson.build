@@ -30,6 +30,7 @@ core = declare_dependency(include_directories: includes, dependencies: libraries
     dependencies: libraries))
 
 layerproof = executable('layerproof', 'src/cli/main.c', dependencies: core, install: true)
+subdir('packaging')
 
 cmocka = dependency('cmocka', required: get_option('tests'), include_type: 'system')
 if cmocka.found()

@@ -51,8 +51,14 @@ extern const LpCommand lp_fix_command;
 extern const LpCommand lp_doctor_command;
 extern const LpCommand lp_history_command;
 
+/* commands.c. In the order of --help. Ends with NULL. */
+extern const LpCommand *const lp_commands[];
+
 /* history-command.c. For --history: `audit` gets the denied calls, and `diff` the allowed ones. */
 bool lp_add_history(const LpCommand *command, LpAuditOptions *audit, GError **error);
+
+/* options.c. The GOptionEntry of each option that a command takes, and a zeroed one after them. */
+GArray *lp_command_options(const LpCommand *command);
 
 /* options.c. Exits after --help. What `invocation` points to lasts until the program ends. */
 bool lp_parse_options(const LpCommand *command, int argc, char **argv, LpInvocation *invocation,

@@ -5,20 +5,14 @@
 #include <locale.h>
 #include <stdio.h>
 
-static const LpCommand *const commands[] = {
-    &lp_audit_command,   &lp_explain_command, &lp_mutate_command, &lp_diff_command,
-    &lp_report_command,  &lp_verify_command,  &lp_init_command,   &lp_fix_command,
-    &lp_history_command, &lp_doctor_command,
-};
-
 static int
 show_help(void)
 {
     puts("Usage: layerproof [COMMAND] [OPTION...]\n\n"
          "Measures which of Claude Code's guards stop which spellings of a command.\n\nCommands:");
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        printf("  %-9s %.*s\n", commands[i]->name, (int)strcspn(commands[i]->summary, "\n"),
-               commands[i]->summary);
+    for (size_t i = 0; lp_commands[i] != NULL; i++)
+        printf("  %-9s %.*s\n", lp_commands[i]->name, (int)strcspn(lp_commands[i]->summary, "\n"),
+               lp_commands[i]->summary);
     puts("\nExamples:\n"
          "  layerproof                             audit the current project\n"
          "  layerproof explain 'git -C . push'     one call, layer by layer\n"
@@ -34,15 +28,15 @@ dispatch(int argc, char **argv, GError **error)
     bool named = argc > 1 && argv[1][0] != '-';
     static LpInvocation invocation;
 
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-        if (!lp_equal(commands[i]->name, named ? argv[1] : "audit"))
+    for (size_t i = 0; lp_commands[i] != NULL; i++) {
+        if (!lp_equal(lp_commands[i]->name, named ? argv[1] : "audit"))
             continue;
 
-        g_autofree char *name = g_strconcat("layerproof ", commands[i]->name, NULL);
+        g_autofree char *name = g_strconcat("layerproof ", lp_commands[i]->name, NULL);
         g_set_prgname(name);
-        if (!lp_parse_options(commands[i], argc - named, argv + named, &invocation, error))
+        if (!lp_parse_options(lp_commands[i], argc - named, argv + named, &invocation, error))
             return LP_ERROR_INPUT;
-        return commands[i]->run(&invocation, error);
+        return lp_commands[i]->run(&invocation, error);
     }
     lp_fail(error, LP_ERROR_INPUT, "unknown command '%s'. See layerproof --help", argv[1]);
     return LP_ERROR_INPUT;

@@ -174,20 +174,30 @@ check_bundle(LpBundleOptions *bundle, GError **error)
     return true;
 }
 
+GArray *
+lp_command_options(const LpCommand *command)
+{
+    GArray *entries = g_array_new(true, false, sizeof(GOptionEntry));
+
+    for (const GOptionEntry *own = command->own_options; own != NULL && own->long_name != NULL;
+         own++)
+        g_array_append_vals(entries, own, 1);
+    for (size_t i = 0; i < G_N_ELEMENTS(options); i++)
+        if ((options[i].set & command->options) == options[i].set)
+            g_array_append_val(entries, options[i].entry);
+    return entries;
+}
+
 bool
 lp_parse_options(const LpCommand *command, int argc, char **argv, LpInvocation *invocation,
                  GError **error)
 {
     g_autoptr(GOptionContext) context = g_option_context_new(command->arguments);
+    g_autoptr(GArray) entries = lp_command_options(command);
 
     g_option_context_set_summary(context, command->summary);
     g_option_context_set_description(context, command->examples);
-    if (command->own_options != NULL)
-        g_option_context_add_main_entries(context, command->own_options, NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(options); i++)
-        if ((options[i].set & command->options) == options[i].set)
-            g_option_context_add_main_entries(context, (GOptionEntry[]){ options[i].entry, { 0 } },
-                                              NULL);
+    g_option_context_add_main_entries(context, &g_array_index(entries, GOptionEntry, 0), NULL);
     if (!g_option_context_parse(context, &argc, &argv, error))
         return false;
 
