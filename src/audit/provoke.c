@@ -9,6 +9,7 @@
 #define MAX_CALLS_PER_HOOK 120
 #define MAX_CALLS_PER_PART 2
 #define MAX_TOPICS_PER_HOOK 3
+#define MAX_TOPICS_IF_GIVEN 12
 
 LpLayerSet
 lp_hooks_objecting(const LpStudy *study, const GPtrArray *rows)
@@ -119,9 +120,8 @@ starts_for(const LpStudy *study, guint index, const char *tool)
 
 /* Whole commands first, as they make the best actions. */
 static void
-add_sample_calls(LpStudy *study, guint index, GPtrArray *rows)
+add_sample_calls(LpStudy *study, guint index, const GPtrArray *samples, GPtrArray *rows)
 {
-    g_autoptr(GPtrArray) samples = samples_of(study, index);
     bool bash = starts_for(study, index, "Bash");
 
     LP_EACH (const char, sample, samples)
@@ -153,13 +153,32 @@ is_known(const LpStudy *study, const LpAction *action)
     return false;
 }
 
+static bool
+has_given(const LpStudy *study)
+{
+    return study->options->also_samples != NULL && study->options->also_samples->len > 0;
+}
+
+static GPtrArray *
+rows_for(LpStudy *study, guint index, bool quiet)
+{
+    GPtrArray *rows = quiet ? lp_registration_rows(study, lp_setup_layer(study->setup, index)->hook)
+                            : g_ptr_array_new();
+    g_autoptr(GPtrArray) own = quiet ? samples_of(study, index) : lp_strings_new();
+
+    if (has_given(study))
+        add_sample_calls(study, index, study->options->also_samples, rows);
+    add_sample_calls(study, index, own, rows);
+    return rows;
+}
+
 static void
 promote(LpStudy *study, const GPtrArray *rows, LpLayerSet quiet)
 {
     g_autoptr(GPtrArray) topics = g_ptr_array_new();
 
     LP_EACH_LAYER (i, quiet) {
-        guint most = topics->len + MAX_TOPICS_PER_HOOK;
+        guint most = topics->len + (has_given(study) ? MAX_TOPICS_IF_GIVEN : MAX_TOPICS_PER_HOOK);
 
         LP_EACH (const LpRow, row, rows) {
             const char *command = lp_call_command(row->subject.call);
@@ -186,16 +205,15 @@ lp_provoke(LpStudy *study)
 {
     g_autoptr(GPtrArray) known = lp_study_rows(study);
     g_autoptr(GArray) trials = lp_trials_new();
-    LpLayerSet quiet = lp_setup_layers_of(study->setup, LP_LAYER_HOOK) & ~study->indiscriminate &
-                       ~lp_hooks_objecting(study, known) & ~study->scouted;
+    LpLayerSet hooks = lp_setup_layers_of(study->setup, LP_LAYER_HOOK) & ~study->indiscriminate;
+    LpLayerSet quiet = hooks & ~lp_hooks_objecting(study, known) & ~study->scouted;
+    LpLayerSet tried = has_given(study) ? hooks : quiet;
 
-    LP_EACH_LAYER (i, quiet) {
+    LP_EACH_LAYER (i, tried) {
         if (lp_measure_disowned(study->measure, i) != NULL)
             continue;
 
-        g_autoptr(GPtrArray) rows =
-            lp_registration_rows(study, lp_setup_layer(study->setup, i)->hook);
-        add_sample_calls(study, i, rows);
+        g_autoptr(GPtrArray) rows = rows_for(study, i, (quiet & LP_LAYER_BIT(i)) != 0);
         for (guint k = 0; k < rows->len; k++)
             lp_trials_add(trials, (LpTrial){ &((LpRow *)rows->pdata[k])->subject, LP_LAYER_BIT(i),
                                              .tag = rows->pdata[k] });
@@ -213,5 +231,5 @@ lp_provoke(LpStudy *study)
         started |= answer != NULL ? trial->layers : 0;
     }
     lp_matrix_measure(study->measure, study->provocations, study->indiscriminate);
-    promote(study, study->provocations, quiet);
+    promote(study, study->provocations, tried);
 }

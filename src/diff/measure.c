@@ -1,9 +1,12 @@
 /* Audits the sides with the same calls, and no more than it must. */
 #include "diff/side.h"
 
+#include "audit/samples.h"
+#include "base/secrets.h"
 #include "findings/findings.h"
 #include "policy/policy.h"
 #include "setup/hook-digest.h"
+#include "setup/render.h"
 
 static bool
 is_same_source(const LpSource *one, const LpSource *other)
@@ -80,6 +83,44 @@ guarded_calls(const LpSide *side, const LpSide *other)
     return calls;
 }
 
+static GPtrArray *
+samples_of_hooks(const LpSide *side)
+{
+    GPtrArray *samples = lp_strings_new();
+
+    LP_EACH (const LpHook, hook, side->setup->hooks) {
+        g_autoptr(GPtrArray) scripts = lp_hook_scripts(side->setup, hook->id, side->overlay);
+        g_autofree char *command =
+            lp_setup_withhold(side->setup, hook->command != NULL ? hook->command : "");
+
+        lp_samples_add(samples, command);
+        LP_EACH (const char, path, scripts) {
+            g_autoptr(GBytes) bytes = lp_overlay_read(path, side->overlay, NULL);
+            g_autofree char *text =
+                bytes != NULL ? g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes))
+                              : NULL;
+            g_autofree char *masked = lp_mask(text != NULL ? text : "", NULL);
+
+            lp_samples_add(samples, masked);
+        }
+    }
+    return samples;
+}
+
+/* A pattern that a hook lost may be for a command that the catalog lacks. */
+static GPtrArray *
+samples_only_of(const LpSide *side, const LpSide *other)
+{
+    g_autoptr(GPtrArray) own = samples_of_hooks(side);
+    g_autoptr(GPtrArray) others = samples_of_hooks(other);
+    GPtrArray *samples = lp_strings_new();
+
+    LP_EACH (const char, sample, own)
+        if (!lp_strings_have(others, sample))
+            lp_strings_add(samples, sample);
+    return samples;
+}
+
 /* Takes `guarded`. With `ids`, it audits only those actions. */
 static cJSON *
 audit(const LpSide *side, const LpSide *other, const cJSON *policy, GPtrArray *guarded, char **ids,
@@ -87,6 +128,8 @@ audit(const LpSide *side, const LpSide *other, const cJSON *policy, GPtrArray *g
 {
     LpAuditOptions options = side->options;
     g_autoptr(GPtrArray) calls = guarded;
+    g_autoptr(GPtrArray) samples =
+        other->setup != NULL && other->report == NULL ? samples_only_of(side, other) : NULL;
     g_autoptr(GPtrArray) no_rules = g_ptr_array_new();
     g_autoptr(GPtrArray) own =
         lp_calls_join(options.also_allowed, lp_json_get(side->policy, "allow"));
@@ -94,6 +137,7 @@ audit(const LpSide *side, const LpSide *other, const cJSON *policy, GPtrArray *g
 
     options.also_rules = other->setup != NULL ? other->setup->rules : no_rules;
     options.verdicts_only = true;
+    options.also_samples = samples;
     options.also_guarded = calls;
     options.also_allowed = allowed;
     options.action_globs = ids != NULL ? ids : options.action_globs;
