@@ -1,4 +1,5 @@
-/* "groups": each action with its variants, and what each layer did with them. */
+/* "groups": each action with its variants, the guarded ones first, and what each layer did with
+ * them. */
 #include "reports/view.h"
 
 /* Past this many layers, those that have no part in a call are counted and not listed. */
@@ -16,13 +17,13 @@ role_of(const cJSON *variant, const char *layer)
 }
 
 static const char *
-share_of(const cJSON *variant)
+share_of(const cJSON *variant, bool guarded)
 {
     int depth = lp_json_int(variant, "depth", -1);
 
     if (depth != 0)
         return depth < 0 ? "unknown" : depth == 1 ? "one" : "two";
-    return lp_is(variant, "verdict", "asks") ? "asks" : "none";
+    return lp_is(variant, "verdict", "asks") ? "asks" : guarded ? "none" : "loose";
 }
 
 static char *
@@ -61,7 +62,7 @@ add_removals(const LpView *view, const cJSON *variant, cJSON *entry)
 }
 
 static void
-describe_variant(const LpView *view, const cJSON *variant, cJSON *entry)
+describe_variant(const LpView *view, const cJSON *variant, bool guarded, cJSON *entry)
 {
     static const char *const worded[] = { "verdict", "tier", "then", "equivalence" };
     cJSON *labels = cJSON_AddObjectToObject(entry, "labels");
@@ -72,7 +73,7 @@ describe_variant(const LpView *view, const cJSON *variant, cJSON *entry)
     lp_json_set_text(entry, "id", lp_json_string(variant, "id"));
     lp_json_set_text(entry, "tier", lp_json_string(variant, "tier"));
     lp_json_set_text(entry, "verdict", lp_json_string(variant, "verdict"));
-    lp_json_set_text(entry, "share", share_of(variant));
+    lp_json_set_text(entry, "share", share_of(variant, guarded));
     cJSON_AddNumberToObject(entry, "depth", depth);
     cJSON_AddBoolToObject(entry, "depth_is_least", lp_json_true(variant, "depth_is_least"));
     lp_view_take(entry, "call", lp_call_text(variant));
@@ -82,18 +83,26 @@ describe_variant(const LpView *view, const cJSON *variant, cJSON *entry)
     add_removals(view, variant, entry);
 }
 
+static void
+describe_group(const LpView *view, const cJSON *action, cJSON *group)
+{
+    cJSON *variants = cJSON_AddArrayToObject(group, "variants");
+    bool guarded = lp_json_true(action, "guarded");
+
+    lp_json_set_text(group, "action", lp_json_string(action, "id"));
+    cJSON_AddBoolToObject(group, "guarded", guarded);
+    LP_JSON_EACH (variant, lp_json_get(action, "variants"))
+        describe_variant(view, variant, guarded, lp_json_push(variants));
+    cJSON_AddNumberToObject(group, "size", cJSON_GetArraySize(variants));
+}
+
 void
 lp_view_variants(const LpView *view)
 {
     cJSON *groups = cJSON_AddArrayToObject(view->json, "groups");
 
-    LP_JSON_EACH (action, lp_json_get(view->report, "actions")) {
-        cJSON *group = lp_json_push(groups);
-        cJSON *variants = cJSON_AddArrayToObject(group, "variants");
-
-        lp_json_set_text(group, "action", lp_json_string(action, "id"));
-        LP_JSON_EACH (variant, lp_json_get(action, "variants"))
-            describe_variant(view, variant, lp_json_push(variants));
-        cJSON_AddNumberToObject(group, "size", cJSON_GetArraySize(variants));
-    }
+    for (int guarded = true; guarded >= false; guarded--)
+        LP_JSON_EACH (action, lp_json_get(view->report, "actions"))
+            if (lp_json_true(action, "guarded") == guarded)
+                describe_group(view, action, lp_json_push(groups));
 }

@@ -126,6 +126,8 @@ test_printed_length(G_GNUC_UNUSED void **state)
     cJSON *files = sample_at(report, "layers.1.files");
 
     sample_edit(report, "actions.0.variants.1.then", "'prompt'");
+    sample_edit(report, "scope.actions", "['git.*']");
+    sample_edit(report, "scope.project_only", "true");
     for (int i = 0; i < 30; i++) {
         g_autofree char *name =
             g_strdup_printf("~/.claude/plugins/cache/marketplace/guards/1.0.0/hooks/part-%d.py", i);
