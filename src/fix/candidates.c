@@ -241,10 +241,10 @@ add_for_words(const Job *job, const GPtrArray *words)
 }
 
 static bool
-has_pipe(const LpMeaning *meaning)
+needs(const LpMeaning *meaning, LpWordKind kind)
 {
     LP_EACH (const LpWord, term, meaning->words)
-        if (term->kind == LP_WORD_PIPE && !lp_word_is_free(term))
+        if (term->kind == kind && !lp_word_is_free(term))
             return true;
     return false;
 }
@@ -257,7 +257,7 @@ add_for_script(const Job *job, const char *command)
     if (script == NULL)
         return;
     LP_EACH (const LpShellNode, simple, script->commands) {
-        bool piped = has_pipe(job->meaning) && simple->parent->kind == LP_SH_PIPELINE;
+        bool piped = needs(job->meaning, LP_WORD_PIPE) && simple->parent->kind == LP_SH_PIPELINE;
         g_autoptr(GPtrArray) words = lp_words_of(script, piped ? simple->parent : simple);
 
         if (words->len > 0)
@@ -270,9 +270,12 @@ lp_candidates_for_command(const LpMeaning *meaning, const char *command, GPtrArr
 {
     g_autoptr(GPtrArray) openings = lp_strings_new();
 
+    /* The client takes redirections off a command before it compares that with a Bash rule. */
+    if (needs(meaning, LP_WORD_REDIRECT))
+        return;
     lp_strings_add(openings, "");
     /* A rule with a pipe is compared with the whole text, not with each command of a list. */
-    if (has_pipe(meaning))
+    if (needs(meaning, LP_WORD_PIPE))
         for (const char *const *gap = (const char *[]){ "*&& ", "*; ", NULL }; *gap != NULL; gap++)
             lp_strings_add(openings, *gap);
     add_for_script(&(Job){ meaning, rules, openings, "" }, command);
@@ -292,23 +295,35 @@ lp_meaning_target(const LpMeaning *meaning, const LpAction *action)
     return NULL;
 }
 
-char *
-lp_candidate_for_path(const LpMeaning *meaning, const LpAction *action)
+static char *
+anchored_rule(const char *tool, const char *start, const char *rest)
+{
+    bool anchored = *start == '~' || g_str_has_prefix(start, "./");
+
+    return g_strdup_printf("%s(%s%s%s)", tool,
+                           *start == '/' ? "/"
+                           : anchored    ? ""
+                                         : "./",
+                           start, rest);
+}
+
+void
+lp_candidates_for_path(const LpMeaning *meaning, const LpAction *action, GPtrArray *rules)
 {
     const LpWord *term = lp_meaning_target(meaning, action);
     const char *tool = action->kind == LP_ACTION_READ ? "Read" : "Edit";
 
     if (term == NULL || *lp_term_name(term) == '\0' || strpbrk(term->value, "()[]*?\\") != NULL)
-        return NULL;
+        return;
     if (lp_equal(term->head, ""))
-        return g_strdup_printf("%s(**%s%s)", tool, *term->tail == '/' ? "" : "/*", term->tail);
-
-    const char *start = term->head != NULL ? term->head : term->value;
-    const char *root = *start == '/'                                    ? "/"
-                       : *start == '~' || g_str_has_prefix(start, "./") ? ""
-                                                                        : "./";
-    const char *rest = term->head == NULL ? "" : g_str_has_suffix(start, "/") ? "**" : "*";
-    return g_strdup_printf("%s(%s%s%s)", tool, root, start, rest);
+        g_ptr_array_add(
+            rules, g_strdup_printf("%s(**%s%s)", tool, *term->tail == '/' ? "" : "/*", term->tail));
+    else if (term->head != NULL)
+        g_ptr_array_add(
+            rules, anchored_rule(tool, term->head, g_str_has_suffix(term->head, "/") ? "**" : "*"));
+    /* For when .env* would stop .env.example. */
+    if (term->head == NULL || lp_equal(term->head, term->value))
+        g_ptr_array_add(rules, anchored_rule(tool, term->value, ""));
 }
 
 static void

@@ -11,8 +11,8 @@ void lp_candidates_for_command(const LpMeaning *meaning, const char *command, GP
 /* The word of the meaning that names the file which `action` reads or writes, if it matters. */
 const LpWord *lp_meaning_target(const LpMeaning *meaning, const LpAction *action);
 
-/* A Read or Edit rule for that word; NULL if there is none. */
-char *lp_candidate_for_path(const LpMeaning *meaning, const LpAction *action);
+/* Adds Read or Edit rules for that word, likewise. */
+void lp_candidates_for_path(const LpMeaning *meaning, const LpAction *action, GPtrArray *rules);
 
 /* The texts that the client may compare a Bash rule with, for lp_rule_may_stop. */
 GPtrArray *lp_call_texts(const LpCall *call);

@@ -1,8 +1,12 @@
 #include "fix/guards.h"
 
+#include "actions/intent.h"
+#include "actions/wildcard.h"
 #include "base/embedded.h"
 #include "findings/findings.h"
 #include "fix/align.h"
+
+#define FLAGS "flags"
 
 typedef struct {
     LpBench *bench;
@@ -33,7 +37,9 @@ free_guard(void *data)
 
     lp_meaning_free(guard->meaning);
     cJSON_Delete(guard->actions);
+    g_free(guard->pattern);
     g_ptr_array_unref(guard->holes);
+    g_ptr_array_unref(guard->chains);
     g_ptr_array_unref(guard->neighbours);
     g_free(guard);
 }
@@ -155,6 +161,62 @@ source_of(const Finder *finder, const cJSON *action, const LpTrial *seed)
         "source");
 }
 
+static bool
+is_single(const cJSON *variant)
+{
+    return cJSON_GetArraySize(lp_json_get(variant, "mutators")) == 1;
+}
+
+static const char *
+first_mutator(const cJSON *variant)
+{
+    return cJSON_GetStringValue(lp_json_first(lp_json_get(variant, "mutators")));
+}
+
+/* One mutator of each other family that opens a hole by itself, applied to `hole`. */
+static void
+add_chains(const Finder *finder, LpGuard *guard, const cJSON *action, const LpSubject *hole)
+{
+    const LpSite *site = &lp_bench_world(finder->bench)->site;
+    g_autoptr(LpAction) respelt = lp_action_from_call(hole->call, site);
+    g_autoptr(GPtrArray) variants = lp_variants_generate(respelt, site, NULL, LP_LEVEL_QUICK, 0);
+    g_autoptr(GPtrArray) families = lp_strings_new();
+
+    lp_strings_add(families, FLAGS);
+    LP_EACH (const LpVariant, variant, variants) {
+        const char *mutator = variant->mutators->len > 0 ? variant->mutators->pdata[0] : NULL;
+        bool opens = false;
+
+        LP_JSON_EACH (tried, mutator != NULL ? lp_json_get(action, "variants") : NULL)
+            opens |=
+                lp_is_hole(tried) && is_single(tried) && lp_equal(first_mutator(tried), mutator);
+        if (!opens || variant->call->before->child != NULL ||
+            lp_strings_have(families, lp_mutator_family(mutator)))
+            continue;
+        lp_strings_add(families, lp_mutator_family(mutator));
+        g_ptr_array_add(guard->chains,
+                        lp_bench_subject(finder->bench, lp_call_copy(variant->call), NULL));
+    }
+}
+
+static void
+add_holes(const Finder *finder, LpGuard *guard, const cJSON *action)
+{
+    LP_JSON_EACH (variant, lp_json_get(action, "variants")) {
+        if (!lp_is_hole(variant))
+            continue;
+
+        LpSubject *hole = lp_bench_subject(finder->bench, lp_call_from_json(variant),
+                                           lp_json_string(action, "id"));
+        g_ptr_array_add(guard->holes, hole);
+        /* Other flags need a rule of their own, which the other holes get past in turn. Only an
+         * audit of all actions would try those rules. */
+        if (is_single(variant) && lp_equal(lp_mutator_family(first_mutator(variant)), FLAGS) &&
+            cJSON_IsNull(lp_json_at(finder->report, "scope.actions")))
+            add_chains(finder, guard, action, hole);
+    }
+}
+
 static LpGuard *
 guard_new(const Finder *finder, const cJSON *action, const LpTrial *seed)
 {
@@ -171,11 +233,28 @@ guard_new(const Finder *finder, const cJSON *action, const LpTrial *seed)
                         .layers = seed->layers,
                         .actions = cJSON_CreateStringArray(&id, 1),
                         .holes = g_ptr_array_new(),
+                        .chains = g_ptr_array_new(),
                         .neighbours = g_ptr_array_new() };
-    LP_JSON_EACH (variant, lp_json_get(action, "variants"))
-        if (lp_is_hole(variant))
-            g_ptr_array_add(guard->holes,
-                            lp_bench_subject(finder->bench, lp_call_from_json(variant), id));
+    add_holes(finder, guard, action);
+    return guard;
+}
+
+/* For a call that a live rule spells and does not stop, as `*>.env*` does `echo x >.env`. */
+static LpGuard *
+guard_as_written(const Finder *finder, const cJSON *action, const LpTrial *plain)
+{
+    const char *text = cJSON_GetStringValue(lp_json_first(lp_json_get(action, "named_by")));
+    const cJSON *rule = lp_find(lp_json_get(finder->report, "rules"), "rule", text);
+    bool lives = lp_is(rule, "state", "alive") || lp_is(rule, "state", "shadowed");
+    g_autoptr(LpIntent) intent = lives ? lp_intent_read(text, NULL) : NULL;
+    LpGuard *guard = intent != NULL && lp_equal(intent->tool, "Bash") && intent->pattern != NULL
+                         ? guard_new(finder, action, plain)
+                         : NULL;
+
+    if (guard != NULL) {
+        guard->list = lp_is(rule, "list", "ask") ? LP_RULE_ASK : LP_RULE_DENY;
+        guard->pattern = g_strconcat(*intent->pattern == '>' ? "*" : "", intent->pattern, NULL);
+    }
     return guard;
 }
 
@@ -204,9 +283,10 @@ start_guards(const Finder *finder, GPtrArray *guards)
         trial->layers &= ~hooks_of_state(finder, trial);
     lp_measure_trials(finder->measure, trials);
     LP_EACH_TRIAL (trial, trials) {
-        LpGuard *guard = trial->verdict >= LP_VERDICT_ASKS && trial->tag != last
+        LpGuard *guard = trial->tag == last ? NULL
+                         : trial->verdict >= LP_VERDICT_ASKS
                              ? guard_new(finder, trial->tag, trial)
-                             : NULL;
+                             : guard_as_written(finder, trial->tag, trial);
 
         if (guard != NULL) {
             g_ptr_array_add(guards, guard);
@@ -224,7 +304,11 @@ learn(LpGuard *guard, const GArray *trials)
     LP_EACH_TRIAL (trial, trials) {
         if (trial->tag != guard)
             continue;
-        if (trial->verdict < lp_list_verdict(guard->list))
+        const char *command = lp_call_command(trial->subject->call);
+        bool spelt = guard->pattern != NULL && command != NULL &&
+                     lp_pattern_matches(guard->pattern, command);
+
+        if (trial->verdict < lp_list_verdict(guard->list) && !spelt)
             g_ptr_array_add(guard->neighbours, (void *)trial->subject);
         else if (first < 0)
             first = position;
@@ -260,13 +344,16 @@ drop_closed(const Finder *finder, const GPtrArray *guards)
 {
     g_autoptr(GArray) trials = lp_trials_new();
 
-    LP_EACH (LpGuard, guard, guards)
+    LP_EACH (LpGuard, guard, guards) {
         LP_EACH (const LpSubject, hole, guard->holes)
-            lp_trials_add(trials, (LpTrial){ hole, finder->rules, .tag = guard });
+            lp_trials_add(trials, (LpTrial){ hole, finder->rules, .tag = guard->holes });
+        LP_EACH (const LpSubject, chain, guard->chains)
+            lp_trials_add(trials, (LpTrial){ chain, finder->rules, .tag = guard->chains });
+    }
     lp_measure_trials(finder->measure, trials);
     LP_EACH_TRIAL (trial, trials)
         if (trial->verdict >= LP_VERDICT_ASKS)
-            g_ptr_array_remove(((LpGuard *)trial->tag)->holes, (void *)trial->subject);
+            g_ptr_array_remove(trial->tag, (void *)trial->subject);
 }
 
 /* Actions with one meaning share one allowance of rules. */
@@ -286,6 +373,7 @@ merge(GPtrArray *guards)
             continue;
         }
         g_ptr_array_extend(first->holes, guard->holes, NULL, NULL);
+        g_ptr_array_extend(first->chains, guard->chains, NULL, NULL);
         g_ptr_array_extend(first->neighbours, guard->neighbours, NULL, NULL);
         cJSON_AddItemToArray(first->actions, cJSON_DetachItemFromArray(guard->actions, 0));
         g_ptr_array_remove_index(guards, i);
@@ -315,6 +403,9 @@ lp_guards_find(LpBench *bench, LpMeasure *measure, const cJSON *report)
         continue;
     drop_closed(&finder, found->guards);
     merge(found->guards);
+    LP_EACH (LpGuard, guard, found->guards) {
+        g_ptr_array_extend(guard->holes, guard->chains, NULL, NULL);
+    }
     g_ptr_array_sort(found->guards, compare_guards);
     add_everyday_work(&finder, found->guards, found->harmless);
     return found;

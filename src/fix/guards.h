@@ -17,8 +17,11 @@ typedef struct {
     const LpSubject *seed; /* The call that the meaning was found from. */
     const char *source;    /* The label of the file that holds the guard. */
     LpLayerSet layers;     /* Those that the probes were put to. */
-    cJSON *actions;        /* Their ids. */
-    GPtrArray *holes;      /* LpSubject. */
+    char *pattern;    /* What a Bash rule spells, where the client lets the seed by all the same. */
+    cJSON *actions;   /* Their ids. */
+    GPtrArray *holes; /* LpSubject: those of the audit, then the chains. */
+    GPtrArray
+        *chains; /* LpSubject: pairs of the holes' changes, which the audit may not have tried. */
     GPtrArray *neighbours; /* LpSubject: calls just outside the meaning. */
 } LpGuard;
 

@@ -44,8 +44,8 @@ correction_of(const cJSON *entry, const char *key)
     return text != NULL && strstr(text, LP_MASK) == NULL ? text : NULL;
 }
 
-static bool
-rule_lives(const LpChange *change, G_GNUC_UNUSED const cJSON *before, const cJSON *after)
+bool
+lp_rule_lives(const LpChange *change, G_GNUC_UNUSED const cJSON *before, const cJSON *after)
 {
     const cJSON *rule =
         lp_find(lp_json_get(after, "rules"), "rule", lp_json_string(change->entry, "rule"));
@@ -69,7 +69,7 @@ lp_mend_rules(const LpSetup *setup, const cJSON *report, GPtrArray *changes)
                                          "Correct `%s` to `%s`", text, correction);
         change->edit = (LpEdit){ LP_EDIT_SWAP, lp_list_path(list), lp_json_text(correction),
                                  lp_json_text(text) };
-        change->helped = rule_lives;
+        change->helped = lp_rule_lives;
         lp_json_set_text(change->entry, "rule", correction);
         lp_json_set_text(change->entry, "list", lp_list_name(list));
     }

@@ -5,6 +5,7 @@
 #include "findings/findings.h"
 #include "fix/align.h"
 #include "fix/candidates.h"
+#include "fix/mends.h"
 
 #define MOST_ROUNDS 6
 
@@ -88,10 +89,8 @@ static void
 add_candidates(const Search *search, const LpSetup *setup, const LpGuard *guard)
 {
     g_autoptr(GPtrArray) rules = lp_strings_new();
-    g_autofree char *by_path = lp_candidate_for_path(guard->meaning, guard->seed->action);
 
-    if (by_path != NULL)
-        lp_strings_add(rules, by_path);
+    lp_candidates_for_path(guard->meaning, guard->seed->action, rules);
     LP_EACH (const LpSubject, hole, guard->holes)
         if (lp_call_command(hole->call) != NULL)
             lp_candidates_for_command(guard->meaning, lp_call_command(hole->call), rules);
@@ -100,13 +99,16 @@ add_candidates(const Search *search, const LpSetup *setup, const LpGuard *guard)
             add_candidate(search, guard, rule);
 }
 
+/* A hole that the audit has shown outweighs all the chains. */
 static guint
 count_open(const Candidate *candidate, GHashTable *closed)
 {
+    GPtrArray *chains = candidate->guard->chains;
     guint count = 0;
 
     LP_EACH (const LpSubject, hole, candidate->closes)
-        count += !g_hash_table_contains(closed, hole);
+        if (!g_hash_table_contains(closed, hole))
+            count += g_ptr_array_find(chains, hole, NULL) ? 1 : chains->len + 1;
     return count;
 }
 
@@ -194,17 +196,6 @@ measure_plan(LpBench *bench, const Search *search, GError **error)
     return true;
 }
 
-static bool
-closes_a_hole(const LpChange *change, G_GNUC_UNUSED const cJSON *before, const cJSON *after)
-{
-    LP_JSON_EACH (id, lp_json_get(change->entry, "actions"))
-        LP_JSON_EACH (variant, lp_json_get(lp_report_action(after, id->valuestring), "variants"))
-            if (lp_json_has_string(lp_json_get(variant, "rules"),
-                                   lp_json_string(change->entry, "rule")))
-                return true;
-    return false;
-}
-
 /* A plugin has no rules, so its hook's go to the settings file nearest the project. */
 static const LpSource *
 file_for(const LpSetup *setup, const LpGuard *guard)
@@ -236,7 +227,7 @@ offer(const LpSetup *setup, const Candidate *candidate, GPtrArray *changes)
     LpChange *change = lp_change_add(changes, "bypass", source, "rules", "Add the %s rule `%s`",
                                      lp_list_name(guard->list), rule);
     change->edit = (LpEdit){ LP_EDIT_APPEND, lp_list_path(guard->list), lp_json_text(rule), NULL };
-    change->helped = closes_a_hole;
+    change->helped = lp_rule_lives;
     lp_json_set_text(change->entry, "rule", rule);
     lp_json_set_text(change->entry, "list", lp_list_name(guard->list));
     lp_json_set_text(change->entry, "meaning", meaning);

@@ -60,7 +60,9 @@ test_candidates(void **state)
 
     learn_all(meaning, guard);
     assert_text(c, "meaning", lp_meaning_text(meaning));
-    assert_text(c, "path_rule", lp_candidate_for_path(meaning, action));
+    lp_candidates_for_path(meaning, action, rules);
+    assert_text(c, "path_rule", rules->len > 0 ? g_strdup(rules->pdata[0]) : NULL);
+    g_ptr_array_set_size(rules, 0);
     lp_candidates_for_command(meaning, hole, rules);
     if (rule != NULL ? !lp_strings_have(rules, rule) : rules->len > 0)
         fail_msg("the candidates are %s", lp_strings_join(rules, "  "));
