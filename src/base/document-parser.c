@@ -308,6 +308,8 @@ parse_member(Parser *p, cJSON *object, GHashTable *members)
     span->start = start;
     value->string = key;
     g_hash_table_replace(members, key, value);
+    if (earlier != NULL && p->document->repeat_line == 0)
+        p->document->repeat_line = line;
     if (earlier != NULL)
         cJSON_ReplaceItemViaPointer(object, earlier, value);
     else

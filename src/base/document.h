@@ -32,6 +32,7 @@ typedef struct {
     const char *encoding; /* Of the file, as g_convert names it. */
     char *syntax_error;   /* The first, such as "a trailing comma"; NULL if there is none. */
     int syntax_line;
+    int repeat_line; /* Of the first key that its object has already; 0 if there is none. */
     GArray *mends; /* LpSplice: for each syntax error that can be read in only one way. */
     GHashTable *spans;
 } LpDocument;

@@ -206,6 +206,10 @@ read_file(Reader reader, const char *path, const LpOverlay *overlay)
     if (document->syntax_error != NULL)
         return lp_fail(reader.error, LP_ERROR_INPUT, "%s:%d: %s", reader.label,
                        document->syntax_line, document->syntax_error);
+    /* A merge can leave two lists of one name, and the first would go unchecked. */
+    if (document->repeat_line != 0)
+        return lp_fail(reader.error, LP_ERROR_INPUT, "%s:%d: this key is there twice", reader.label,
+                       document->repeat_line);
 
     const cJSON *culprit = NULL;
     g_autoptr(cJSON) schema = lp_embedded_json("policy.schema.json");

@@ -39,6 +39,7 @@ test_bad_input(G_GNUC_UNUSED void **state)
         { "'waive':[{'kind':'bypass','until':'2999-01-01'}]", "1: waive[0].reason is missing" },
         { "'waive':[" WAIVER("bypass", "", "2999-02-30") "]", "1: 2999-02-30 is no date*" },
         { "'block':[],\n", "*a trailing comma" },
+        { BLOCK("") ",\n'block':[]", "2: this key is there twice" },
         { "'env':{'PATH':'/x'}", "1: PATH belongs to the jail or the client*" },
         { "'env':{'LD_PRELOAD':'/x'}", "1: LD_PRELOAD belongs to*" },
         { "'env':{'https_proxy':'x'}", "1: https_proxy belongs to*" },
