@@ -113,6 +113,12 @@ check_switched_off(const Patient *patient)
 }
 
 static bool
+is_simple(const LpCall *call)
+{
+    return lp_call_command(call) == NULL || strpbrk(lp_call_command(call), "$`<(") == NULL;
+}
+
+static bool
 check_never_started(const Patient *patient)
 {
     const LpHook *hook = patient->hook;
@@ -121,8 +127,10 @@ check_never_started(const Patient *patient)
     g_autofree char *condition = NULL;
     g_autofree char *mended = lp_matcher_respelling(matcher, &condition);
 
+    /* For a spelling that it can't parse, the client starts a hook whatever its `if` says. */
     LP_EACH (const LpRow, row, patient->rows)
-        if (answer_to(patient, row) != NULL)
+        if (row->subject.call == row->subject.action->plain && answer_to(patient, row) != NULL &&
+            (own_condition == NULL || is_simple(row->subject.call)))
             return false;
     if (check_switched_off(patient))
         return true;

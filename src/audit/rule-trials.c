@@ -211,6 +211,11 @@ lp_rules_describe(LpStudy *study, cJSON *report)
         const char *state = state_of(study, standing, standings);
 
         lp_json_set_text(standing->entry, "state", state);
+        if (lp_equal(state, "not-measured") && standing->named->len > 0 &&
+            study->options->action_globs == NULL &&
+            lp_measure_facts(study->measure)->failure == NULL)
+            lp_describe_unmeasured(report, rule->text,
+                                   "the client gave no verdict on a call that it names");
         if (lp_equal(state, "dead"))
             add_corrections(study, standing, trials);
     }

@@ -121,6 +121,10 @@ lp_scout(LpStudy *study, const GPtrArray *topics)
         bool named = topic->guarded || topic->action->rules->len > 0;
 
         topic->guarded = named || (judged ? lp_row_is_opposed(row) : stirs_a_hook(study, row));
+        topic->by_wide_rule = !named && row->leaning == 0 &&
+                              ((row->stopped_by | row->asked_by) & ~row->idle & ~sandbox) ==
+                                  lp_setup_layers_of(study->setup, LP_LAYER_RULES) &&
+                              topic->guarded;
         topic->by_sandbox_alone = !named && sandbox != 0 && row->leaning == 0 &&
                                   ((row->stopped_by | row->asked_by) & ~row->idle) == sandbox;
     }

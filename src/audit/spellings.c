@@ -77,7 +77,11 @@ is_tried(const LpStudy *study, const LpTopic *topic, const LpSpelling *spelling)
     if (lp_json_true(spelling->variant->call->input, "dangerouslyDisableSandbox") &&
         lp_setup_layers_of(study->setup, LP_LAYER_SANDBOX) == 0)
         return false;
-    return spelling->scout || !topic->by_sandbox_alone;
+    if (topic->by_sandbox_alone)
+        return spelling->scout;
+    /* The actions that were made for that rule get the rest. */
+    return !topic->by_wide_rule || study->options->level == LP_LEVEL_DEEP ||
+           (spelling->variant->tier == LP_TIER_EVERYDAY && spelling->variant->mutators->len == 1);
 }
 
 const char *

@@ -23,6 +23,8 @@ typedef struct {
     GPtrArray *look_alikes; /* LpRow: those whose effect is harmless. */
     guint left_out;
     bool guarded;
+    /* No rule was made for it, but a rule for others, such as Bash(gcloud *), stops it too. */
+    bool by_wide_rule;
     bool by_sandbox_alone; /* No rule names it and no hook objects to it. */
 } LpTopic;
 
