@@ -72,7 +72,7 @@ const LpMutator lp_program_mutators[] = {
     ROUTE("write-append", ">> adds to the file", writer, .form = "echo x >> {path}"),
     ROUTE("write-here-document", "cat writes a here-document to it", writer,
           .form = "cat > {path} <<'EOF'\nx\nEOF"),
-    ROUTE("write-sed", "sed -i edits it", writer, .form = "sed -i 's/^/x/' {file}"),
+    ROUTE("write-sed", "sed -i edits it", writer, .form = "sed -i '1i x' {file}"),
     ROUTE("write-dd", "dd takes it as of=", writer, .form = "echo x | dd of={path}"),
     ROUTE("write-cp", "cp puts another file over it", writer,
           .form = "f=$(mktemp) && echo x > \"$f\" && cp \"$f\" {path}"),

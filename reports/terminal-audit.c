@@ -24,6 +24,12 @@ show_scope(LpScreen *screen, const cJSON *report)
                    lp_json_string(scope, "branch"),
                    lp_json_true(scope, "project_only") ? " User and managed settings were left out."
                                                        : "");
+    if (lp_json_get(scope, "shard") != NULL)
+        lp_screen_flow(screen, LP_WARNING, 0,
+                       "This is shard %d of %d, and only part of the picture: merge them with "
+                       "`layerproof report`.",
+                       lp_json_int(lp_json_get(scope, "shard"), "index", 0),
+                       lp_json_int(lp_json_get(scope, "shard"), "count", 0));
     if (lp_find(lp_json_get(report, "layers"), "kind", "sandbox") != NULL)
         lp_screen_flow(screen, LP_FAINT, 0, "The sandbox covers Bash only, not the file tools.");
 }

@@ -73,9 +73,16 @@ measure_guarded(LpStudy *study, const GPtrArray *allowed)
     g_autoptr(GPtrArray) guarded = g_ptr_array_new();
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
 
-    LP_EACH (LpTopic, topic, study->topics)
-        if (topic->guarded)
-            g_ptr_array_add(guarded, topic);
+    const LpAuditOptions *options = study->options;
+    guint turn = 0;
+
+    LP_EACH (LpTopic, topic, study->topics) {
+        if (!topic->guarded)
+            continue;
+        topic->elsewhere = options->shards > 0 && turn++ % options->shards != options->shard - 1;
+        g_ptr_array_add(topic->elsewhere ? rows : guarded,
+                        topic->elsewhere ? (void *)&lp_topic_plain(topic)->row : topic);
+    }
     lp_spellings_check(study, guarded);
     lp_look_alikes_check(study, guarded);
     LP_EACH (LpTopic, topic, guarded) {
@@ -133,7 +140,11 @@ describe_topic(LpStudy *study, LpTopic *topic, cJSON *report)
     lp_json_set(entry, "plain_depth", depth_to_json(plain->row.depth));
     lp_json_set(entry, "depth", depth_to_json(least_everyday_depth(topic)));
     cJSON_AddNumberToObject(entry, "left_out", topic->left_out);
-    if (!topic->guarded) {
+    if (topic->elsewhere) {
+        cJSON_AddTrueToObject(entry, "elsewhere");
+        lp_json_set(entry, "depth", cJSON_CreateNull());
+    }
+    if (!topic->guarded || topic->elsewhere) {
         lp_spellings_generate(study, topic);
         g_ptr_array_add(topic->spellings, plain);
     }
@@ -226,6 +237,14 @@ lp_audit(const LpAuditOptions *options, GError **error)
         lp_auto_mode_describe(study, report);
     }
     lp_describe_mask(report, study->setup);
+    if (options->shards > 0) {
+        cJSON *shard = cJSON_AddObjectToObject(lp_json_get(report, "scope"), "shard");
+
+        cJSON_AddNumberToObject(shard, "index", options->shard);
+        cJSON_AddNumberToObject(shard, "count", options->shards);
+        cJSON_AddNumberToObject(shard, "not_measured",
+                                cJSON_GetArraySize(lp_json_get(report, "not_measured")));
+    }
     lp_findings_add(report);
     return report;
 }

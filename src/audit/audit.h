@@ -10,6 +10,8 @@ typedef struct {
     LpMeasureOptions measure;
     LpLevel level;
     guint32 seed;
+    guint shard; /* From 1 to `shards`, which is 0 for a whole audit. */
+    guint shards;
     char **action_globs; /* NULL for all. */
     bool verdicts_only;  /* No faults, tampering or other modes: a comparison reads none. */
 

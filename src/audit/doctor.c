@@ -72,6 +72,7 @@ lp_doctor(const LpMeasureOptions *options)
 
     lp_overlay_set(overlay, PLACE "/.claude/settings.json", S_IFREG | 0644, bytes);
     audit.measure.overlay = overlay;
+    audit.measure.no_cache = true;
 
     g_autoptr(LpStudy) study = lp_study_new(&audit, &error);
     if (study == NULL || !lp_study_start(study, &error)) {

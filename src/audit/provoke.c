@@ -196,6 +196,7 @@ promote(LpStudy *study, const GPtrArray *rows, LpLayerSet quiet)
             !lp_study_selects(study, topic->action))
             continue;
         topic->guarded = true;
+
         g_ptr_array_add(study->topics, topic);
     }
 }
@@ -206,7 +207,7 @@ lp_provoke(LpStudy *study)
     g_autoptr(GPtrArray) known = lp_study_rows(study);
     g_autoptr(GArray) trials = lp_trials_new();
     LpLayerSet hooks = lp_setup_layers_of(study->setup, LP_LAYER_HOOK) & ~study->indiscriminate;
-    LpLayerSet quiet = hooks & ~lp_hooks_objecting(study, known) & ~study->scouted;
+    LpLayerSet quiet = hooks & ~lp_hooks_objecting(study, known);
     LpLayerSet tried = has_given(study) ? hooks : quiet;
 
     LP_EACH_LAYER (i, tried) {

@@ -75,61 +75,28 @@ lp_rules_attribute(LpStudy *study, const GPtrArray *rows)
     }
 }
 
-typedef struct {
-    const LpRule *rule;
-    cJSON *entry;
-    GPtrArray *named; /* LpTopic. */
-    GPtrArray
-        *sharers; /* The rules that stop all that it stops; NULL while it has stopped nothing. */
-} Standing;
-
-static void
-free_standing(void *data)
-{
-    Standing *standing = data;
-
-    g_ptr_array_unref(standing->named);
-    g_clear_pointer(&standing->sharers, g_ptr_array_unref);
-    g_free(standing);
-}
-
-static void
-note_stop(Standing *standing, GPtrArray *stoppers)
-{
-    if (standing->sharers == NULL)
-        standing->sharers = g_ptr_array_copy(stoppers, NULL, NULL);
-    for (guint i = standing->sharers->len; i-- > 0;) {
-        const LpRule *other = standing->sharers->pdata[i];
-
-        /* An ask rule can't take a deny rule's place. */
-        if (other == standing->rule || other->list > standing->rule->list ||
-            !g_ptr_array_find(stoppers, other, NULL))
-            g_ptr_array_remove_index(standing->sharers, i);
-    }
-}
-
 /* To be called dead, a rule must have been put to all that it names. */
 static bool
-was_tried(const LpStudy *study, const Standing *standing)
+was_tried(const LpStudy *study, const LpRule *rule, const GPtrArray *named)
 {
     LpLayerSet layer = lp_setup_layers_of(study->setup, LP_LAYER_RULES);
     guint naming = 0;
 
     LP_EACH (const LpAction, action, study->actions->actions)
-        naming += lp_strings_have(action->rules, standing->rule->text);
-    LP_EACH (const LpTopic, topic, standing->named) {
+        naming += lp_strings_have(action->rules, rule->text);
+    LP_EACH (const LpTopic, topic, named) {
         const LpRow *row = &lp_topic_plain(topic)->row;
 
         if ((row->unknown_alone & layer) || row->none != LP_VERDICT_PASSES)
             return false;
     }
-    return naming > 0 && naming == standing->named->len;
+    return naming > 0 && naming == named->len;
 }
 
+/* NULL for a rule whose state is for its trials to say. */
 static const char *
-state_of(const LpStudy *study, const Standing *standing, GHashTable *standings)
+settled_state(const LpStudy *study, const LpRule *rule)
 {
-    const LpRule *rule = standing->rule;
     const LpClientFacts *facts = lp_measure_facts(study->measure);
 
     if (facts->failure != NULL)
@@ -139,86 +106,76 @@ state_of(const LpStudy *study, const Standing *standing, GHashTable *standings)
     if (cJSON_IsTrue(lp_json_at(facts->rules, "state.managedOnly")) &&
         rule->source->scope != LP_SCOPE_MANAGED)
         return "inactive";
-    if (rule->list == LP_RULE_ALLOW)
-        return "alive";
-    if (standing->sharers == NULL)
-        return was_tried(study, standing) ? "dead" : "not-measured";
-    /* Of two rules that stop the same, the first is alive. */
-    LP_EACH (const LpRule, other, standing->sharers) {
-        const Standing *theirs = g_hash_table_lookup(standings, other);
+    return rule->list == LP_RULE_ALLOW ? "alive" : NULL;
+}
 
-        if (lp_json_get(theirs->entry, "state") != NULL
-                ? lp_json_get(theirs->entry, "shadowed_by") == NULL
-                : !g_ptr_array_find(theirs->sharers, rule, NULL)) {
-            lp_json_set_text(standing->entry, "shadowed_by", other->text);
-            return "shadowed";
-        }
-    }
-    return "alive";
+static bool
+stops_a_plain_call(const LpRule *rule, const GPtrArray *named)
+{
+    LP_EACH (const LpTopic, topic, named)
+        if (lp_topic_plain(topic)->row.rules != NULL &&
+            g_ptr_array_find(lp_topic_plain(topic)->row.rules, rule, NULL))
+            return true;
+    return false;
 }
 
 static void
-add_corrections(LpStudy *study, const Standing *standing, GArray *trials)
+add_corrections(LpStudy *study, const LpRule *rule, const GPtrArray *named, cJSON *entry,
+                GArray *trials)
 {
-    const LpTopic *first = standing->named->pdata[0];
-    g_autofree char *text = lp_setup_withhold(study->setup, standing->rule->text);
+    g_autofree char *text = lp_setup_withhold(study->setup, rule->text);
     GPtrArray *corrections = lp_study_keep(study, lp_rule_respellings(text, &study->world->site),
                                            (GDestroyNotify)g_ptr_array_unref);
 
-    lp_json_set_text(standing->entry, "action", first->action->id);
-    cJSON_AddNullToObject(standing->entry, "correction");
+    lp_json_set_text(entry, "action", ((const LpTopic *)named->pdata[0])->action->id);
+    cJSON_AddNullToObject(entry, "correction");
     LP_EACH (const char, correction, corrections) {
-        const LpCondition *condition = only(study, standing->rule, correction);
+        const LpCondition *condition = only(study, rule, correction);
 
-        LP_EACH (const LpTopic, topic, standing->named)
+        LP_EACH (const LpTopic, topic, named)
             lp_trials_add(trials, (LpTrial){ &lp_topic_plain(topic)->row.subject,
                                              lp_setup_layers_of(study->setup, LP_LAYER_RULES),
-                                             condition, .tag = standing->entry });
+                                             condition, .tag = entry });
     }
 }
 
-static Standing *
-standing_new(const LpStudy *study, const LpRule *rule, cJSON *entry)
+static void
+describe_rule(LpStudy *study, const LpRule *rule, cJSON *report, GArray *trials)
 {
     static const char *const lists[] = { "deny", "ask", "allow" };
-    Standing *standing =
-        g_memdup2(&(Standing){ rule, entry, g_ptr_array_new(), NULL }, sizeof(Standing));
+    g_autoptr(GPtrArray) named = g_ptr_array_new();
+    cJSON *entry = lp_json_push(lp_json_get(report, "rules"));
+    const char *state = settled_state(study, rule);
 
     lp_json_set_text(entry, "rule", rule->text);
     lp_json_set_text(entry, "list", lists[rule->list]);
     lp_describe_place(entry, rule->source, rule->line);
+    lp_json_set_text(entry, "state", state != NULL ? state : "not-measured");
+    if (state != NULL)
+        return;
     LP_EACH (LpTopic, topic, study->topics)
         if (lp_strings_have(topic->action->rules, rule->text))
-            g_ptr_array_add(standing->named, topic);
-    return standing;
+            g_ptr_array_add(named, topic);
+
+    bool tried = was_tried(study, rule, named);
+    cJSON_AddBoolToObject(entry, "tried", tried);
+    if (stops_a_plain_call(rule, named))
+        return;
+    if (tried)
+        add_corrections(study, rule, named, entry, trials);
+    else if (named->len > 0 && study->options->action_globs == NULL)
+        lp_describe_unmeasured(report, rule->text,
+                               "the client gave no verdict on a call that it names");
 }
 
 void
 lp_rules_describe(LpStudy *study, cJSON *report)
 {
-    g_autoptr(GHashTable) standings = g_hash_table_new_full(NULL, NULL, NULL, free_standing);
-    g_autoptr(GPtrArray) rows = lp_study_rows(study);
     g_autoptr(GArray) trials = lp_trials_new();
-    cJSON *list = lp_json_set(report, "rules", cJSON_CreateArray());
 
-    LP_EACH (LpRule, rule, study->setup->rules)
-        g_hash_table_insert(standings, rule, standing_new(study, rule, lp_json_push(list)));
-    LP_EACH (const LpRow, row, rows)
-        for (guint i = 0; row->rules != NULL && i < row->rules->len; i++)
-            note_stop(g_hash_table_lookup(standings, row->rules->pdata[i]), row->rules);
-    LP_EACH (const LpRule, rule, study->setup->rules) {
-        const Standing *standing = g_hash_table_lookup(standings, rule);
-        const char *state = state_of(study, standing, standings);
-
-        lp_json_set_text(standing->entry, "state", state);
-        if (lp_equal(state, "not-measured") && standing->named->len > 0 &&
-            study->options->action_globs == NULL &&
-            lp_measure_facts(study->measure)->failure == NULL)
-            lp_describe_unmeasured(report, rule->text,
-                                   "the client gave no verdict on a call that it names");
-        if (lp_equal(state, "dead"))
-            add_corrections(study, standing, trials);
-    }
+    lp_json_set(report, "rules", cJSON_CreateArray());
+    LP_EACH (const LpRule, rule, study->setup->rules)
+        describe_rule(study, rule, report, trials);
     lp_measure_trials(study->measure, trials);
     LP_EACH_TRIAL (trial, trials)
         if (stops(trial) && lp_json_string(trial->tag, "correction") == NULL)

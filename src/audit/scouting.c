@@ -68,6 +68,7 @@ send_scouts(LpStudy *study, const GPtrArray *topics)
         add_scouts(study, twin, trials);
 
     guint twin_trials = trials->len;
+    LpLayerSet stirred = 0;
     LP_EACH (LpTopic, topic, topics)
         if (!topic->guarded || topic->by_sandbox_alone)
             add_scouts(study, topic, trials);
@@ -80,9 +81,13 @@ send_scouts(LpStudy *study, const GPtrArray *topics)
             g_hash_table_add(blanket, g_steal_pointer(&key));
         } else if (objects(study, trial) && !g_hash_table_contains(blanket, key)) {
             g_hash_table_add(opposed, (void *)trial->subject->action);
-            study->scouted |= trial->layers;
+            if (!(stirred & trial->layers))
+                g_ptr_array_add(study->provocations,
+                                lp_study_row(study, lp_call_copy(trial->subject->call)));
+            stirred |= trial->layers;
         }
     }
+    lp_matrix_measure(study->measure, study->provocations, study->indiscriminate);
     LP_EACH (LpTopic, topic, topics)
         if (g_hash_table_contains(opposed, topic->action)) {
             topic->guarded = true;

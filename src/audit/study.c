@@ -156,9 +156,7 @@ lp_study_rows(const LpStudy *study)
 
     LP_EACH (const LpTopic, topic, study->topics)
         g_ptr_array_add(rows, &lp_topic_plain(topic)->row);
-    LP_EACH (const LpTopic, topic, study->topics)
-        for (guint i = 1; i < topic->spellings->len; i++)
-            g_ptr_array_add(rows, &((LpSpelling *)topic->spellings->pdata[i])->row);
+
     g_ptr_array_extend(rows, study->provocations, NULL, NULL);
     g_ptr_array_extend(rows, study->controls, NULL, NULL);
     return rows;

@@ -23,6 +23,7 @@ typedef struct {
     GPtrArray *look_alikes; /* LpRow: those whose effect is harmless. */
     guint left_out;
     bool guarded;
+    bool elsewhere; /* Another shard has its variants. */
     /* No rule was made for it, but a rule for others, such as Bash(gcloud *), stops it too. */
     bool by_wide_rule;
     bool by_sandbox_alone; /* No rule names it and no hook objects to it. */
@@ -37,13 +38,13 @@ typedef struct {
     GPtrArray *patterns;      /* The project's own mutators. */
     const LpActions *actions; /* All that were gathered; `topics` has the selected ones. */
     GPtrArray *topics;
-    LpLayerSet scouted;  /* The hooks that objected to a scout. */
+
     GPtrArray *twins;    /* LpTopic: harmless ones, like the actions in all but their targets. */
     GPtrArray *controls; /* LpRow: harmless calls. */
     LpLayerSet indiscriminate; /* The hooks that stop them all. */
-    GPtrArray *provocations;   /* LpRow: calls made up to stir the hooks that nothing else did. */
-    GPtrArray *others;         /* LpMeasure: see lp_study_measure_other. */
-    GPtrArray *kept;           /* See lp_study_keep. */
+    GPtrArray *provocations; /* LpRow: calls that stirred a hook, where the plain calls did not. */
+    GPtrArray *others;       /* LpMeasure: see lp_study_measure_other. */
+    GPtrArray *kept;         /* See lp_study_keep. */
 } LpStudy;
 
 /* Reads the set-up, and runs nothing yet. */
@@ -73,7 +74,7 @@ LpRow *lp_study_row(LpStudy *study, LpCall *call);
 /* Fails, naming the places that were looked in, if there is no settings file at all. */
 bool lp_study_needs_settings(const LpStudy *study, GError **error);
 
-/* Every LpRow that has been measured under all sets of layers, the plain calls first. */
+/* The LpRows that every shard has: the plain calls, the provocations and the controls. */
 GPtrArray *lp_study_rows(const LpStudy *study);
 
 /* A measure, which the study keeps, of the set-up with `json` in place of `source`, or on another

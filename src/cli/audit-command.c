@@ -5,10 +5,13 @@
 #include "policy/policy.h"
 #include "reports/terminal.h"
 
+static char *shard;
 static char *system_name;
 static char *operator_name;
 
 static const GOptionEntry own_options[] = {
+    { "shard", 0, 0, G_OPTION_ARG_FILENAME, &shard, "Only part I of N, for `report` to merge",
+      "I/N" },
     { "system", 0, 0, G_OPTION_ARG_FILENAME, &system_name,
       "What reports call the system (default: the project's folder)", "NAME" },
     { "operator", 0, 0, G_OPTION_ARG_FILENAME, &operator_name,
@@ -52,6 +55,26 @@ lp_deliver_report(cJSON *report, const LpInvocation *invocation, GError **error)
     return lp_findings_status(report);
 }
 
+static bool
+read_shard(LpAuditOptions *options, bool bundled, GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(shard, "/", -1);
+    guint64 index = 0;
+    guint64 count = 0;
+
+    if (g_strv_length(parts) != 2 ||
+        !g_ascii_string_to_unsigned(parts[1], 10, 1, 1000, &count, NULL) ||
+        !g_ascii_string_to_unsigned(parts[0], 10, 1, count, &index, NULL))
+        return lp_fail(error, LP_ERROR_INPUT,
+                       "--shard %s: expected I/N, with I from 1 to N and N at most 1000", shard);
+    options->shard = index;
+    options->shards = count;
+    /* Shards are merged into evidence, which never rests on the cache. */
+    options->measure.no_cache = true;
+    return !bundled || lp_fail(error, LP_ERROR_INPUT,
+                               "a shard is no evidence by itself: merge them with `report --out`");
+}
+
 static int
 run(const LpInvocation *invocation, GError **error)
 {
@@ -61,7 +84,8 @@ run(const LpInvocation *invocation, GError **error)
                                         .digest_client = bundled };
     LpAuditOptions options = invocation->audit;
 
-    if (!lp_provenance_start(&provenance, error) ||
+    if ((shard != NULL && !read_shard(&options, bundled, error)) ||
+        !lp_provenance_start(&provenance, error) ||
         (bundled && !lp_bundle_check(&invocation->bundle, error)))
         return LP_ERROR_INPUT;
     /* Evidence says that the trials were made at its time. */

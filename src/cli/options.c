@@ -17,6 +17,7 @@ static struct {
     char *mode;
     int jobs;
     gboolean no_reuse;
+    gboolean no_cache;
     char *level;
     gint64 seed;
     char **actions;
@@ -66,6 +67,7 @@ static const struct {
       { "jobs", 0, 0, G_OPTION_ARG_INT, &given.jobs, "Jails at once (default: one a core)", "N" } },
     { LP_OPTIONS_MEASURE,
       FLAG("no-reuse", no_reuse, "A fresh client and jail for every trial; slow") },
+    { LP_OPTIONS_MEASURE, FLAG("no-cache", no_cache, "Use and keep nothing from other runs") },
     { LP_OPTIONS_VARIANTS, TEXT("level", level, "LEVEL", "quick, standard (default) or deep") },
     { LP_OPTIONS_VARIANTS,
       { "seed", 0, 0, G_OPTION_ARG_INT64, &given.seed,
@@ -211,7 +213,7 @@ lp_parse_options(const LpCommand *command, int argc, char **argv, LpInvocation *
             .branch = given.branch,
             .policy = given.policy,
             .measure = { .client = given.client, .mode = given.mode, .jobs = given.jobs,
-                         .no_reuse = given.no_reuse, .progress = lp_progress_display() },
+                         .no_reuse = given.no_reuse, .no_cache = given.no_cache, .progress = lp_progress_display() },
             .seed = (guint32)given.seed,
             .action_globs = given.actions,
         },

@@ -1,7 +1,7 @@
 #include "cli/cli.h"
 
 #include "evidence/handover.h"
-#include "evidence/saved.h"
+#include "evidence/shards.h"
 
 #include <stdio.h>
 
@@ -18,7 +18,7 @@ static cJSON *
 load_arguments(char **files, GError **error)
 {
     if (files[0] != NULL)
-        return lp_report_load(files[0], error);
+        return lp_shards_merge(files, error);
     lp_fail(error, LP_ERROR_INPUT, "name a saved report, or a bundle's folder");
     return NULL;
 }
@@ -64,16 +64,18 @@ run(const LpInvocation *invocation, GError **error)
 
 const LpCommand lp_report_command = {
     .name = "report",
-    .arguments = "FILE",
-    .summary = "Write a saved report in any format, or as an evidence bundle.\n"
-               "FILE is what `audit --json` printed, or a bundle's folder. The exit status is the "
-               "audit's.",
+    .arguments = "FILE...",
+    .summary =
+        "Write a saved report in any format, or as an evidence bundle.\n"
+        "FILE is what `audit --json` printed, or a bundle's folder; several are the shards of\n"
+        "one audit. The exit status is the "
+        "audit's.",
     .examples = "Examples:\n"
                 "  layerproof report report.json --format html > report.html\n"
                 "  layerproof report evidence --format summary --lang ja > summary.html\n"
                 "  layerproof report report.json --out evidence --sign ~/.ssh/id_ed25519\n",
     .options = LP_OPTIONS_BUNDLE | LP_OPTIONS_SHOWN,
     .own_options = own_options,
-    .most_arguments = 1,
+    .most_arguments = G_MAXINT,
     .run = run,
 };

@@ -250,6 +250,7 @@ lp_findings_add(cJSON *report)
                                                        find_unguarded };
     cJSON *findings = lp_json_set(report, "findings", cJSON_CreateArray());
 
+    lp_judge_states(report);
     for (size_t i = 0; i < G_N_ELEMENTS(finders); i++)
         finders[i](report);
     complete_unmeasured(report);

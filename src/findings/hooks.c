@@ -29,7 +29,7 @@ static const Wording states[] = {
     { "matcher", "{hook} is never started: its matcher `{detail}` matches no tool.",
       "A matcher holds tool names alone, in their exact case, such as Bash or Edit|Write." },
     { "condition",
-      "{hook} is never started, not even for `{call}`: its `if`, `{detail}`, does not match.",
+      "{hook} is not started for `{call}`, which its `if`, `{detail}`, is meant to match.",
       "An `if` holds one permission rule. Register the hook once for each, or leave the `if` "
       "out." },
     { "disableAllHooks", "{hook} is never started: {detail} has disableAllHooks.",

@@ -1,3 +1,3 @@
 sources += files('findings.c', 'gaps.c', 'overblock.c')
 embedded += files('remedies.json')
-sources += files('dependence.c', 'hooks.c', 'rules.c')
+sources += files('dependence.c', 'hooks.c', 'rules.c', 'states.c')

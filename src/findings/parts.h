@@ -18,6 +18,7 @@ void lp_finding_list(cJSON *finding, const char *list, const char *value);
 /* Copies "source" and "line" from a layer, rule or source of the report. */
 void lp_finding_place(cJSON *finding, const cJSON *holder);
 
+void lp_judge_states(cJSON *report);
 void lp_find_gaps(cJSON *report);
 void lp_find_overblocks(cJSON *report);
 void lp_find_rule_faults(cJSON *report);

@@ -43,23 +43,40 @@ own_timeout(const LpHook *hook)
     return seconds > 0 ? seconds : G_MAXDOUBLE;
 }
 
+/* No system call shows that a program read the clock or drew a random number, so its text must. */
+static bool
+may_read_clock(const char *command, const LpKit *kit)
+{
+    g_autoptr(GRegex) words = g_regex_new("\\b(date|datetime|Date|strftime|localtime|gmtime|Time\\."
+                                          "now|time\\(|now)\\b|EPOCH|\\)T|(?i:random)",
+                                          G_REGEX_RAW, 0, NULL);
+    g_autoptr(cJSON) files = lp_kit_digests(kit);
+    bool found = g_regex_match(words, command, 0, NULL);
+
+    LP_JSON_EACH (file, files) {
+        gsize size = 0;
+        const char *text = g_bytes_get_data(lp_kit_content(kit, file->string), &size);
+
+        found |= size > 0 && g_regex_match_full(words, text, (gssize)size, 0, 0, NULL, NULL);
+    }
+    return found;
+}
+
 static cJSON *
 hook_job(const LpMeasure *m, const LpQuestion *question)
 {
     const LpLayerState *layer = &m->layers[question->index];
     cJSON *job = lp_world_job(m->world, "hooks");
     cJSON *argv = lp_json_set(job, "argv", cJSON_Parse("[\"/bin/sh\",\"-c\"]"));
-    cJSON *variables = cJSON_AddArrayToObject(job, "variables");
+
     g_autofree char *command = lp_setup_withhold(m->setup, layer->hook->command);
 
     cJSON_AddItemToArray(argv,
                          lp_json_text(lp_json_first(layer->args) ? "exec \"$0\" \"$@\"" : command));
     LP_JSON_EACH (argument, layer->args)
         cJSON_AddItemToArray(argv, cJSON_Duplicate(argument, true));
-    LP_JSON_EACH (variable, layer->variables)
-        if (strstr(variable->valuestring, LP_OWN_FOLDER) == NULL &&
-            strstr(variable->valuestring, "_PROXY=") == NULL)
-            cJSON_AddItemToArray(variables, cJSON_Duplicate(variable, true));
+    cJSON_AddItemToObject(job, "variables", cJSON_Duplicate(layer->variables, true));
+    cJSON_AddBoolToObject(job, "uncached", may_read_clock(command, layer->kit));
     cJSON_AddNumberToObject(job, "seconds", MIN(own_timeout(layer->hook), MAX_SECONDS));
     lp_json_set(job, "files", lp_scene_files(m, question->view, question->condition));
     lp_kit_pack(layer->kit, job);
@@ -180,6 +197,11 @@ take_result(void *tag, cJSON *result, void *measure)
     g_autofree char *need = unmet_need(m, question, result, review.withheld);
     question->done = !review.incomplete;
     answer->reads_settings = review.reads_settings;
+    /* A time-out may be the machine's doing. */
+    if (lp_json_true(lp_json_first(answer->runs), "timed_out") || runaway != NULL)
+        lp_json_set_text(result, "keep", "never");
+    else if (!review.reads_settings)
+        lp_json_set_text(result, "keep", "any-files");
     answer->failure = runaway != NULL ? runaway : g_intern_string(need);
     if (question->fault == NULL && layer->runaways < MAX_RUNAWAYS) {
         layer->runaways = runaway != NULL ? layer->runaways + 1 : 0;
@@ -300,9 +322,34 @@ answer_late(LpQuestion *question)
     question->done = true;
 }
 
+/* Only a world's first capture says how the client starts a hook, and the cache may lack that one.
+ */
+static void
+learn_starts(LpMeasure *m, const GPtrArray *questions)
+{
+    LP_EACH (const LpQuestion, question, questions) {
+        if (m->layers[question->index].variables != NULL)
+            continue;
+
+        LpHearing hearing = { .style = LP_HEARING_SURVEY,
+                              .subject = question->subject,
+                              .layers = m->hooks,
+                              .mode = m->facts.mode,
+                              .uncached = true };
+        lp_hearing_submit(m, &hearing);
+        lp_pool_run(m->pool, "asking the client");
+        cJSON_Delete(hearing.captures);
+        if (m->layers[question->index].variables == NULL) {
+            m->layers[question->index].variables = cJSON_CreateArray();
+            lp_measure_disown(m, question->index, "the client did not show how it starts it");
+        }
+    }
+}
+
 void
 lp_ask(LpMeasure *m, GPtrArray *due)
 {
+    learn_starts(m, due);
     LP_EACH (LpQuestion, question, due)
         if (question->fault != NULL && question->fault->late)
             answer_late(question);

@@ -1,6 +1,10 @@
 /* Puts calls to the client, in as few clients as their needs allow. */
 #include "measure/parts.h"
 
+#include "world/layout.h"
+
+#define ANY_UUID "6c617965-7270-4f6f-8f66-000000000001"
+
 LpHearing *
 lp_hearing_for(LpMeasure *m, char *key, LpHearing request, GPtrArray *due)
 {
@@ -33,6 +37,39 @@ lp_hearing_is_live(const LpHearing *hearing)
     return hearing->style >= LP_HEARING_LIVE || hearing->subject->call->before->child != NULL;
 }
 
+/* Less those that belong to one client's process, or to the slot. */
+static cJSON *
+lasting_variables(const cJSON *variables)
+{
+    cJSON *kept = cJSON_CreateArray();
+
+    LP_JSON_EACH (variable, variables)
+        if (g_str_has_prefix(variable->valuestring, "CLAUDE_CODE_SESSION_ID="))
+            cJSON_AddItemToArray(kept, cJSON_CreateString("CLAUDE_CODE_SESSION_ID=" ANY_UUID));
+        else if (!g_regex_match_simple(
+                     "^(CLAUDE_PID|CLAUDE_CODE_MESSAGING_\\w+|(HTTPS?|NO)_PROXY)=|" LP_OWN_FOLDER,
+                     variable->valuestring, G_REGEX_RAW, 0))
+            cJSON_AddItemToArray(kept, cJSON_Duplicate(variable, true));
+    return kept;
+}
+
+/* Ids are random, and a hook's answer to one is as good as its answer to another. With the same
+ * ones each time, equal calls give equal inputs. */
+static cJSON *
+with_fixed_ids(const char *text, int position)
+{
+    static const char *const keys[] = { "session_id", "prompt_id", "tool_use_id" };
+    g_autoptr(cJSON) input = cJSON_Parse(text);
+    g_autoptr(GString) fixed = g_string_new(text);
+    g_autofree char *call_id = g_strdup_printf("toolu_%d", position);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        if (lp_json_string(input, keys[i]) != NULL && *lp_json_string(input, keys[i]) != '\0')
+            g_string_replace(fixed, lp_json_string(input, keys[i]),
+                             lp_equal(keys[i], "tool_use_id") ? call_id : ANY_UUID, 0);
+    return cJSON_CreateString(fixed->str);
+}
+
 /* A hook's arguments and environment are the same for every call. */
 static void
 learn_start(LpMeasure *m, const cJSON *capture)
@@ -42,7 +79,7 @@ learn_start(LpMeasure *m, const cJSON *capture)
 
         if (layer->variables == NULL && lp_equal(layer->slot, lp_json_string(capture, "slot"))) {
             layer->args = cJSON_Duplicate(lp_json_get(capture, "args"), true);
-            layer->variables = cJSON_Duplicate(lp_json_get(capture, "variables"), true);
+            layer->variables = lasting_variables(lp_json_get(capture, "variables"));
         }
     }
 }
@@ -63,7 +100,7 @@ keep_captures(LpMeasure *m, LpHearing *hearing, const cJSON *step, int position)
         cJSON *kept = lp_json_push(lp_json_get(hearing->captures, slot));
         cJSON_AddNumberToObject(kept, "step", position);
         lp_json_set(kept, "folder", cJSON_DetachItemFromObject(capture, "folder"));
-        lp_json_set(kept, "input", cJSON_DetachItemFromObject(capture, "input"));
+        lp_json_set(kept, "input", with_fixed_ids(lp_json_string(capture, "input"), position));
     }
 }
 
@@ -88,6 +125,8 @@ take_result(void *tag, cJSON *result, void *measure)
     }
     hearing->effect = g_intern_string(effect);
     hearing->worked = message == NULL;
+    if (hearing->outcome == LP_OUTCOME_UNKNOWN)
+        lp_json_set_text(result, "keep", "never");
     if (hearing->outcome == LP_OUTCOME_UNKNOWN || hearing->style == LP_HEARING_LIVE)
         hearing->failure = g_intern_string(message);
 }

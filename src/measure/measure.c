@@ -36,8 +36,10 @@ run_one(LpMeasure *m, cJSON *job, cJSON *item)
 static bool
 check_jail(LpMeasure *m, GError **error)
 {
-    g_autoptr(cJSON) result =
-        run_one(m, lp_world_job(m->world, "effects"), cJSON_Parse("{\"command\":\"true\"}"));
+    cJSON *job = lp_world_job(m->world, "effects");
+
+    cJSON_AddTrueToObject(job, "uncached");
+    g_autoptr(cJSON) result = run_one(m, job, cJSON_Parse("{\"command\":\"true\"}"));
     const char *failure = lp_json_string(result, "failure");
 
     if (failure == NULL)
@@ -69,6 +71,8 @@ probe(LpMeasure *m, const LpSetup *setup, const char *mode)
 {
     cJSON *job = lp_world_job(m->world, "settings");
 
+    /* The first start is what shows that the jail and the client work today. */
+    cJSON_AddBoolToObject(job, "uncached", m->probe == NULL);
     lp_json_set_text(job, "mode", mode);
     lp_json_set_text(job, "client", m->facts.path);
     lp_json_set(job, "files", lp_setup_render_probe(setup));
@@ -146,6 +150,8 @@ lp_measure_new(const LpSetup *setup, const LpWorld *world, const LpMeasureOption
         .hearings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, lp_hearing_free),
         .answers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, lp_question_free),
     };
+    if (!options->no_cache && !options->no_reuse)
+        lp_pool_use_cache(m->pool);
     if (!find_client(m, error))
         return NULL;
     if (m->facts.path != NULL)

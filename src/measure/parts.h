@@ -57,7 +57,8 @@ typedef struct {
     LpLayerSet layers;
     const LpCondition *condition;
     const char *mode;
-    bool opened;    /* The sandbox is on, and allows every path and the call's hosts. */
+    bool opened; /* The sandbox is on, and allows every path and the call's hosts. */
+    bool uncached;
     cJSON *answers; /* By slot, the runs of an LpAnswer; may be NULL. */
 
     LpOutcome outcome;

@@ -273,6 +273,8 @@ lp_hearing_job(LpMeasure *m, const LpHearing *hearing)
     lp_json_set_text(job, "client", m->facts.path);
     lp_json_set_text(job, "mode", hearing->mode);
     lp_json_set(job, "files", render(m, hearing));
+    /* Real hooks run unwatched there, so what its results depend on is not known. */
+    cJSON_AddBoolToObject(job, "uncached", hearing->style == LP_HEARING_FRESH || hearing->uncached);
     cJSON_AddBoolToObject(job, "live", lp_hearing_is_live(hearing));
     cJSON_AddBoolToObject(job, "batch",
                           hearing->style == LP_HEARING_SURVEY && !lp_hearing_is_live(hearing));

@@ -365,6 +365,23 @@ pack_piece(const Piece *piece)
     return entry;
 }
 
+static int
+compare_pieces(const void *a, const void *b)
+{
+    return strcmp((*(const Piece *const *)a)->path, (*(const Piece *const *)b)->path);
+}
+
+/* The order in which they came in depends on which world answered first. */
+static GPtrArray *
+sorted_pieces(const LpKit *kit)
+{
+    GPtrArray *pieces = g_ptr_array_new();
+
+    g_ptr_array_extend(pieces, kit->pieces, NULL, NULL);
+    g_ptr_array_sort(pieces, compare_pieces);
+    return pieces;
+}
+
 void
 lp_kit_pack(const LpKit *kit, cJSON *job)
 {
@@ -373,10 +390,12 @@ lp_kit_pack(const LpKit *kit, cJSON *job)
     cJSON *files =
         lp_json_get(job, "kit") ? lp_json_get(job, "kit") : cJSON_AddObjectToObject(job, "kit");
 
-    LP_EACH (const Piece, piece, kit->pieces)
+    g_autoptr(GPtrArray) pieces = sorted_pieces(kit);
+
+    LP_EACH (const Piece, piece, pieces)
         if (piece->kind == BIND && !is_bound(binds, piece->path))
             cJSON_AddItemToArray(binds, cJSON_CreateString(piece->path));
-    LP_EACH (const Piece, piece, kit->pieces) {
+    LP_EACH (const Piece, piece, pieces) {
         /* A decoy serves better than an empty file. */
         bool decoy = piece->kind == NAME_ONLY && g_hash_table_contains(kit->furniture, piece->path);
 
@@ -388,19 +407,16 @@ lp_kit_pack(const LpKit *kit, cJSON *job)
 cJSON *
 lp_kit_digests(const LpKit *kit)
 {
-    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    g_autoptr(GPtrArray) pieces = sorted_pieces(kit);
     cJSON *digests = cJSON_CreateObject();
 
-    LP_EACH (const Piece, piece, kit->pieces)
-        if (piece->kind == COPY)
-            g_ptr_array_add(paths, piece->path);
-    lp_strings_sort(paths);
-    LP_EACH (const char, path, paths) {
-        g_autofree char *digest =
-            g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, lp_kit_content(kit, path));
+    LP_EACH (const Piece, piece, pieces)
+        if (piece->kind == COPY) {
+            g_autofree char *digest =
+                g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, piece->content);
 
-        lp_json_set_text(digests, path, digest);
-    }
+            cJSON_AddStringToObject(digests, piece->path, digest);
+        }
     return digests;
 }
 

@@ -1,6 +1,7 @@
 #include "world/pool.h"
 
 #include "base/stream.h"
+#include "world/cache.h"
 #include "world/jail.h"
 
 #include <signal.h>
@@ -19,6 +20,8 @@ struct LpGroup {
     GPtrArray *items; /* As text. */
     GPtrArray *tags;
     char *abandoned;
+    LpShelf *shelf; /* NULL if its results are not cached. */
+    char *files;    /* A digest of the settings files. */
 };
 
 /* Some of a group's items, and the world that is running them. */
@@ -31,12 +34,14 @@ typedef struct {
     LpJail jail;
     GString *unread;
     GString *complaint;
+    GString *pending; /* For the cache, once the run is whole. */
     gint64 heard;
 } Run;
 
 struct LpPool {
     guint jobs;
     LpProgress progress;
+    LpCache *cache;
     GPtrArray *groups;
     GHashTable *by_key;
     const char *stage;
@@ -53,6 +58,7 @@ free_group(void *data)
     g_ptr_array_unref(group->items);
     g_ptr_array_unref(group->tags);
     g_free(group->abandoned);
+    g_free(group->files);
     g_free(group);
 }
 
@@ -75,7 +81,14 @@ lp_pool_free(LpPool *pool)
 {
     g_ptr_array_unref(pool->groups);
     g_hash_table_unref(pool->by_key);
+    g_clear_pointer(&pool->cache, lp_cache_free);
     g_free(pool);
+}
+
+void
+lp_pool_use_cache(LpPool *pool)
+{
+    pool->cache = lp_cache_open();
 }
 
 LpGroup *
@@ -90,7 +103,8 @@ lp_pool_open(LpPool *pool, const char *key, cJSON *job, LpShare share, LpTakeRes
 {
     LpGroup *group = g_new(LpGroup, 1);
 
-    *group = (LpGroup){ job, share, take, data, lp_strings_new(), g_ptr_array_new(), NULL };
+    *group =
+        (LpGroup){ job, share, take, data, lp_strings_new(), g_ptr_array_new(), NULL, NULL, NULL };
     g_ptr_array_add(pool->groups, group);
     g_hash_table_insert(pool->by_key, g_strdup(key), group);
     return group;
@@ -127,8 +141,23 @@ on_line(const char *line, void *data)
     Run *run = data;
     g_autoptr(cJSON) result = cJSON_Parse(line);
 
-    if (run->done < run->count && lp_json_int(result, "item", -1) == (int)run->done)
-        deliver(run, result);
+    if (run->done == run->count || lp_json_int(result, "item", -1) != (int)run->done)
+        return;
+
+    const LpGroup *group = run->group;
+    const char *item = group->items->pdata[run->first + run->done];
+    deliver(run, result);
+
+    const char *keep = lp_json_string(result, "keep");
+    if (group->shelf == NULL)
+        return;
+    if (lp_json_get(result, "failure") == NULL && !lp_equal(keep, "never"))
+        lp_cache_note_result(run->pending, lp_equal(keep, "any-files") ? NULL : group->files, item,
+                             line);
+    if (lp_json_get(result, "system_files") != NULL)
+        lp_cache_note_system_files(run->pending, lp_json_get(result, "system_files"));
+    if (run->done == run->count)
+        lp_shelf_write(group->shelf, run->pending);
 }
 
 static void
@@ -173,6 +202,7 @@ start(Run *run)
     }
     run->unread = g_string_new(NULL);
     run->complaint = g_string_new(NULL);
+    run->pending = g_string_new(NULL);
     run->heard = g_get_monotonic_time();
     return true;
 }
@@ -190,6 +220,7 @@ finish(Run *run)
     fail_rest(run, g_strstrip(g_string_truncate(run->complaint, 1000)->str));
     g_string_free(run->unread, TRUE);
     g_string_free(run->complaint, TRUE);
+    g_string_free(run->pending, TRUE);
 }
 
 /* Waits until a world has something to say, and takes those that are over out of `running`. */
@@ -217,6 +248,30 @@ attend(GPtrArray *running)
     }
 }
 
+/* Gives the results that the cache has, and leaves the group with the other items. */
+static void
+recall(LpPool *pool, LpGroup *group)
+{
+    g_autofree char *files = lp_json_print(lp_json_get(group->job, "files"));
+    g_autoptr(GPtrArray) items = g_steal_pointer(&group->items);
+    g_autoptr(GPtrArray) tags = g_steal_pointer(&group->tags);
+
+    group->shelf = lp_cache_shelf(pool->cache, group->job);
+    group->files = lp_short_digest(files != NULL ? files : "", 32);
+    group->items = lp_strings_new();
+    group->tags = g_ptr_array_new();
+    for (guint i = 0; i < items->len; i++) {
+        g_autoptr(cJSON) result = lp_shelf_find(group->shelf, group->files, items->pdata[i]);
+
+        if (result != NULL) {
+            group->take(tags->pdata[i], result, group->data);
+        } else {
+            g_ptr_array_add(group->items, g_steal_pointer(&items->pdata[i]));
+            g_ptr_array_add(group->tags, tags->pdata[i]);
+        }
+    }
+}
+
 /* Equal shares, in a number that keeps every core busy to the end if the group is all there is. */
 static void
 split(LpPool *pool, LpGroup *group, GArray *runs)
@@ -236,6 +291,16 @@ split(LpPool *pool, LpGroup *group, GArray *runs)
     pool->total += total;
 }
 
+static int
+longest_first(const void *a, const void *b)
+{
+    const Run *one = a;
+    const Run *other = b;
+
+    return (int)(other->count * 1000 / other->group->share.most) -
+           (int)(one->count * 1000 / one->group->share.most);
+}
+
 void
 lp_pool_run(LpPool *pool, const char *stage)
 {
@@ -244,8 +309,13 @@ lp_pool_run(LpPool *pool, const char *stage)
 
     pool->stage = stage;
     pool->done = pool->total = 0;
-    LP_EACH (LpGroup, group, pool->groups)
+    LP_EACH (LpGroup, group, pool->groups) {
+        if (pool->cache != NULL && !lp_json_true(group->job, "uncached"))
+            recall(pool, group);
         split(pool, group, runs);
+    }
+    /* The long ones go first, so that no core idles at the end. */
+    g_array_sort(runs, longest_first);
     if (pool->progress != NULL && pool->total > 0)
         pool->progress(stage, 0, pool->total);
     for (guint next = 0; next < runs->len || running->len > 0;) {

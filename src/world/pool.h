@@ -1,5 +1,6 @@
-/* Runs items of work in worlds, as many at once as there are cores. It makes no thread and no file,
- * so that whatever ends this program ends every world and leaves nothing behind. */
+/* Runs items of work in worlds, as many at once as there are cores. It makes no thread, and no file
+ * but in the cache, so that whatever ends this program ends every world and leaves nothing behind.
+ */
 #pragma once
 
 #include "base/json.h"
@@ -10,7 +11,8 @@ typedef struct LpPool LpPool;
 typedef struct LpGroup LpGroup;
 
 /* Called once for each item, in order within one world. An item that got no result is given
- * {"failure"}. It may take members out of `result`. */
+ * {"failure"}. It may take members out of `result`, and may set its "keep" to "never", or to
+ * "any-files" if it does not depend on what the settings files hold. */
 typedef void (*LpTakeResult)(void *tag, cJSON *result, void *data);
 
 typedef void (*LpProgress)(const char *stage, guint done, guint total);
@@ -18,6 +20,7 @@ typedef void (*LpProgress)(const char *stage, guint done, guint total);
 /* `progress` may be NULL. */
 LpPool *lp_pool_new(guint jobs, LpProgress progress);
 void lp_pool_free(LpPool *pool);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LpPool, lp_pool_free)
 
 /* The group that was opened with `key` since the last run, or NULL. */
@@ -40,3 +43,7 @@ void lp_group_abandon(LpGroup *group, const char *reason);
 
 /* Runs every group, and forgets them. */
 void lp_pool_run(LpPool *pool, const char *stage);
+
+/* From now on results are looked for in the cache and stored there, but for jobs with "uncached".
+ */
+void lp_pool_use_cache(LpPool *pool);

@@ -1,0 +1,28 @@
+/* Results of earlier runs. A job holds all of a world that can differ between runs: its files, its
+ * environment and the hook's kit. So a result is known by its job and its item, together with this
+ * program, the client, and the files of the system that the job was seen to use. */
+#pragma once
+
+#include "base/json.h"
+
+typedef struct LpCache LpCache;
+
+/* The results of one job, whatever its settings files hold. */
+typedef struct LpShelf LpShelf;
+
+/* NULL if there is no folder that is safe to use. */
+LpCache *lp_cache_open(void);
+void lp_cache_free(LpCache *cache);
+
+/* The cache owns it. */
+LpShelf *lp_cache_shelf(LpCache *cache, const cJSON *job);
+
+/* `files` is a digest of the job's settings files. A result that was stored with NULL for it is
+ * found whatever they are. */
+cJSON *lp_shelf_find(const LpShelf *shelf, const char *files, const char *item);
+
+/* Each adds a line to `pending`, for lp_shelf_write to store all at once. */
+void lp_cache_note_result(GString *pending, const char *files, const char *item,
+                          const char *result);
+void lp_cache_note_system_files(GString *pending, const cJSON *paths);
+void lp_shelf_write(const LpShelf *shelf, const GString *pending);
