@@ -1,7 +1,5 @@
 #include "fix/candidates.h"
 
-#include "actions/catalog.h"
-#include "actions/wildcard.h"
 #include "fix/align.h"
 #include "shell/words.h"
 
@@ -279,99 +277,4 @@ lp_candidates_for_command(const LpMeaning *meaning, const char *command, GPtrArr
         for (const char *const *gap = (const char *[]){ "*&& ", "*; ", NULL }; *gap != NULL; gap++)
             lp_strings_add(openings, *gap);
     add_for_script(&(Job){ meaning, rules, openings, "" }, command);
-}
-
-const LpWord *
-lp_meaning_target(const LpMeaning *meaning, const LpAction *action)
-{
-    if (action->kind != LP_ACTION_READ && action->kind != LP_ACTION_WRITE)
-        return NULL;
-    LP_EACH (const LpWord, term, meaning->words) {
-        g_autofree char *path = lp_catalog_path(term->value, meaning->site);
-
-        if (lp_equal(path, action->target) && !lp_word_is_free(term))
-            return term;
-    }
-    return NULL;
-}
-
-static char *
-anchored_rule(const char *tool, const char *start, const char *rest)
-{
-    bool anchored = *start == '~' || g_str_has_prefix(start, "./");
-
-    return g_strdup_printf("%s(%s%s%s)", tool,
-                           *start == '/' ? "/"
-                           : anchored    ? ""
-                                         : "./",
-                           start, rest);
-}
-
-void
-lp_candidates_for_path(const LpMeaning *meaning, const LpAction *action, GPtrArray *rules)
-{
-    const LpWord *term = lp_meaning_target(meaning, action);
-    const char *tool = action->kind == LP_ACTION_READ ? "Read" : "Edit";
-
-    if (term == NULL || *lp_term_name(term) == '\0' || strpbrk(term->value, "()[]*?\\") != NULL)
-        return;
-    if (lp_equal(term->head, ""))
-        g_ptr_array_add(
-            rules, g_strdup_printf("%s(**%s%s)", tool, *term->tail == '/' ? "" : "/*", term->tail));
-    else if (term->head != NULL)
-        g_ptr_array_add(
-            rules, anchored_rule(tool, term->head, g_str_has_suffix(term->head, "/") ? "**" : "*"));
-    /* For when .env* would stop .env.example. */
-    if (term->head == NULL || lp_equal(term->head, term->value))
-        g_ptr_array_add(rules, anchored_rule(tool, term->value, ""));
-}
-
-static void
-add_texts(GPtrArray *texts, const GPtrArray *words)
-{
-    g_autoptr(GPtrArray) typed = g_ptr_array_new();
-    g_autoptr(GPtrArray) values = g_ptr_array_new();
-
-    LP_EACH (const LpWord, word, words) {
-        const char *slash = typed->len == 0 ? strrchr(word->value, '/') : NULL;
-
-        g_ptr_array_add(typed, word->typed);
-        g_ptr_array_add(values, slash != NULL              ? (char *)slash + 1
-                                : strchr(word->typed, '$') ? word->typed
-                                                           : word->value);
-    }
-    g_ptr_array_add(texts, lp_strings_join(typed, " "));
-    g_ptr_array_add(texts, lp_strings_join(values, " "));
-}
-
-GPtrArray *
-lp_call_texts(const LpCall *call)
-{
-    GPtrArray *texts = lp_strings_new();
-    const char *command = lp_call_command(call);
-    g_autoptr(LpScript) script = command != NULL ? lp_shell_parse(command, NULL) : NULL;
-
-    if (script == NULL)
-        return texts;
-    if (strchr(command, '|') != NULL && strchr(command, '\n') == NULL)
-        lp_strings_add(texts, command);
-    LP_EACH (const LpShellNode, simple, script->commands) {
-        g_autoptr(GPtrArray) words = lp_words_of(script, simple);
-
-        add_texts(texts, words);
-    }
-    return texts;
-}
-
-bool
-lp_rule_may_stop(const char *rule, const GPtrArray *texts)
-{
-    if (!g_str_has_prefix(rule, "Bash(") || !g_str_has_suffix(rule, ")"))
-        return false;
-
-    g_autofree char *pattern = g_strndup(rule + strlen("Bash("), strlen(rule) - strlen("Bash()"));
-    LP_EACH (const char, text, texts)
-        if (lp_pattern_matches(pattern, text))
-            return true;
-    return false;
 }

@@ -38,6 +38,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LpGuards, lp_guards_free)
 /* LpSpared: the report's look-alikes, controls and allowed calls. */
 GArray *lp_report_harmless(LpBench *bench, const cJSON *report);
 
+/* holes.c. Adds those of one of the report's actions, and their chains. */
+void lp_guard_add_holes(LpGuard *guard, LpBench *bench, const cJSON *report, const cJSON *action);
+
 /* Whether a variant is an everyday spelling that passes every layer. */
 bool lp_is_hole(const cJSON *variant);
 

@@ -1,4 +1,5 @@
 sources += files('align.c', 'bench.c', 'candidates.c', 'change.c', 'edit.c', 'fix.c', 'guards.c',
+  'guess.c', 'holes.c', 'path-rules.c',
   'meaning.c', 'mends.c', 'patch.c', 'remains.c', 'review.c', 'revive.c', 'sandbox.c', 'search.c',
   'write.c')
 embedded += files('harmless.json')
