@@ -3,7 +3,7 @@
 #include "reports/view.h"
 
 /* As many digests as the summary's two pages have room for. */
-#define FEW_INPUTS 10
+#define FEW_INPUTS 6
 
 static void
 add_input(cJSON *inputs, GHashTable *seen, const char *kind, const char *name, const char *digest)
