@@ -8,7 +8,7 @@ typedef struct {
     const char *end; /* Points at a NUL. */
     int line;
     int depth;
-    bool too_deep;
+    const char *excess;
     guint faults;
 } Parser;
 
@@ -348,7 +348,7 @@ parse_items(Parser *p, cJSON *parent, const char *close)
     int line = p->line;
 
     if (++p->depth > LP_DOCUMENT_MAX_DEPTH) {
-        p->too_deep = true;
+        p->excess = "nested deeper than the limit of " G_STRINGIFY(LP_DOCUMENT_MAX_DEPTH) " levels";
         p->at = p->end;
     }
     for (skip_space(p); p->at < p->end && !at_one_of(p, "]}"); parse_separator(p)) {
@@ -381,10 +381,14 @@ parse_value(Parser *p)
                                   : parse_scalar(p);
     span->end = p->at - p->document->text->str;
     g_hash_table_insert(p->document->spans, value, span);
+    if (g_hash_table_size(p->document->spans) > LP_DOCUMENT_MAX_VALUES) {
+        p->excess = "more values than the limit of " G_STRINGIFY(LP_DOCUMENT_MAX_VALUES);
+        p->at = p->end;
+    }
     return value;
 }
 
-bool
+const char *
 lp_document_parse_text(LpDocument *document)
 {
     const GString *text = document->text;
@@ -398,5 +402,5 @@ lp_document_parse_text(LpDocument *document)
     skip_space(&p);
     if (p.at < p.end)
         fault(&p, "text after the closing bracket");
-    return !p.too_deep;
+    return p.excess;
 }

@@ -3,6 +3,6 @@
 
 #include "base/document.h"
 
-/* Fills in the tree, the spans and the syntax error from document->text. False if it nests too
- * deeply. */
-bool lp_document_parse_text(LpDocument *document);
+/* Fills in the tree, the spans and the syntax error from document->text. Gives the limit that it is
+ * past, in words, or NULL. */
+const char *lp_document_parse_text(LpDocument *document);

@@ -92,10 +92,11 @@ lp_document_parse(GBytes *bytes, const char *name, GError **error)
     document->spans = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     document->mends = lp_splices_new();
     decode(document, data, size);
-    if (lp_document_parse_text(document))
+
+    const char *excess = lp_document_parse_text(document);
+    if (excess == NULL)
         return g_steal_pointer(&document);
-    lp_fail(error, LP_ERROR_INPUT, "%s: nested deeper than the limit of %d levels", name,
-            LP_DOCUMENT_MAX_DEPTH);
+    lp_fail(error, LP_ERROR_INPUT, "%s: %s", name, excess);
     return NULL;
 }
 

@@ -6,6 +6,8 @@
 
 #define LP_DOCUMENT_MAX_BYTES (8 << 20)
 #define LP_DOCUMENT_MAX_DEPTH 100
+/* A value of two bytes takes over a hundred in memory. */
+#define LP_DOCUMENT_MAX_VALUES 200000
 
 /* A C string cannot hold U+0000, so in the tree this noncharacter stands for it. */
 #define LP_DOCUMENT_NUL "\xef\xb7\x90"

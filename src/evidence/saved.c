@@ -7,6 +7,9 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
+/* A value of two bytes takes 80 in memory. Commas are an upper bound that needs no parsing. */
+#define MAX_COMMAS 5000000
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 
 GBytes *
@@ -35,13 +38,19 @@ lp_saved_read(const char *path, GError **error)
 }
 
 static int
+count_of(char byte, const char *text, const char *end)
+{
+    int count = 0;
+
+    for (; text < end; text++)
+        count += *text == byte;
+    return count;
+}
+
+static int
 line_at(const char *text, const char *place)
 {
-    int line = 1;
-
-    for (; text < place; text++)
-        line += *text == '\n';
-    return line;
+    return 1 + count_of('\n', text, place);
 }
 
 static cJSON *
@@ -49,6 +58,10 @@ parse(const char *text, size_t size, const char *name, GError **error)
 {
     const char *end = text;
 
+    if (count_of(',', text, text + size) > MAX_COMMAS) {
+        lp_fail(error, LP_ERROR_INPUT, "%s: more values than the limit of %d", name, MAX_COMMAS);
+        return NULL;
+    }
     if (!g_utf8_validate_len(text, size, &end)) {
         lp_fail(error, LP_ERROR_INPUT, "%s:%d: not UTF-8, as a report is", name,
                 line_at(text, end));

@@ -4,7 +4,7 @@
 #include "base/json.h"
 
 /* A report of 20,000 variants is some tens of megabytes. */
-#define LP_REPORT_MAX_BYTES (512 << 20)
+#define LP_REPORT_MAX_BYTES (256 << 20)
 
 /* Reads a report from a file or a pipe, or from a bundle's folder. What it returns is UTF-8 and
  * fits report.schema.json, so a reader may rely on every member that the schema requires. */

@@ -1,6 +1,9 @@
 /* Lists the rules, hooks and layers that the sources hold. */
 #include "setup/parts.h"
 
+#define MAX_RULES 10000
+#define MAX_HANDLERS 1000
+
 const char *const lp_rule_lists[3] = { "deny", "ask", "allow" };
 
 static const char *const guard_events[] = { "PreToolUse", "PermissionRequest", NULL };
@@ -143,6 +146,15 @@ add_layers(LpSetup *setup)
         add_layer(setup, LP_LAYER_SANDBOX, "sandbox", NULL);
 }
 
+static bool
+check_count(const LpSetup *setup, const GPtrArray *list, guint most, const char *what,
+            GError **error)
+{
+    return list->len <= most ||
+           lp_fail(error, LP_ERROR_INPUT, "%s: the set-up has %u %s, and the limit is %u",
+                   setup->places.project, list->len, what, most);
+}
+
 bool
 lp_setup_find_guards(LpSetup *setup, GError **error)
 {
@@ -155,9 +167,10 @@ lp_setup_find_guards(LpSetup *setup, GError **error)
     for (const char *const *event = guard_events; *event != NULL; event++)
         LP_EACH (const LpSource, source, setup->sources)
             add_event(setup, source, *event);
+    if (!check_count(setup, setup->rules, MAX_RULES, "rules", error) ||
+        !check_count(setup, setup->hooks, MAX_HANDLERS, "hook handlers", error))
+        return false;
     lp_setup_name_hooks(setup);
     add_layers(setup);
-    return setup->layers->len <= LP_MAX_LAYERS ||
-           lp_fail(error, LP_ERROR_INPUT, "%s: the set-up has %u layers, and the limit is %d",
-                   setup->places.project, setup->layers->len, LP_MAX_LAYERS);
+    return check_count(setup, setup->layers, LP_MAX_LAYERS, "layers", error);
 }

@@ -90,6 +90,21 @@ test_printing_keeps_the_usual_layout(G_GNUC_UNUSED void **state)
 }
 
 static void
+test_value_limit(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(GString) text = g_string_new("[0");
+    g_autoptr(GError) error = NULL;
+
+    for (int i = 1; i < LP_DOCUMENT_MAX_VALUES; i++)
+        g_string_append(text, ",0");
+
+    g_autoptr(LpDocument) largest = parse(text->str, text->len - 2, NULL);
+    assert_non_null(largest);
+    assert_null(parse(text->str, text->len, &error));
+    assert_string_equal(error->message, "x.json: more values than the limit of 200000");
+}
+
+static void
 test_nesting_limit(G_GNUC_UNUSED void **state)
 {
     g_autofree char *brackets = g_strnfill(1000000, '[');
@@ -160,6 +175,7 @@ main(void)
         cmocka_unit_test(test_spans_are_file_offsets),
         cmocka_unit_test(test_printing_keeps_the_usual_layout),
         cmocka_unit_test(test_nesting_limit),
+        cmocka_unit_test(test_value_limit),
         cmocka_unit_test(test_refusals_name_the_file),
         cmocka_unit_test(test_random_text),
     };

@@ -158,6 +158,11 @@ test_refusals_name_the_cause(G_GNUC_UNUSED void **state)
         if (!g_pattern_match_simple(rows[i][1], error->message))
             fail_msg("%s", error->message);
     }
+
+    g_autoptr(GBytes) commas = g_bytes_new_take(g_strnfill(5000001, ','), 5000001);
+    g_autoptr(GError) error = NULL;
+    assert_null(lp_report_parse(commas, "r.json", &error));
+    assert_string_equal(error->message, "r.json: more values than the limit of 5000000");
 }
 
 /* Gives whether it loaded. The languages take turns. */

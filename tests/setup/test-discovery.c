@@ -167,6 +167,26 @@ test_layer_limit(G_GNUC_UNUSED void **state)
     assert_refused(&places, "^/project: the set-up has 65 layers, and the limit is 64");
 }
 
+static void
+test_count_limits(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(GString) rules = g_string_new("'Read'");
+    g_autoptr(GString) handlers = g_string_new(HANDLER("0"));
+    LpPlaces places = fixture_places();
+
+    for (int i = 0; i < 10000; i++)
+        g_string_append(rules, ",'Read'");
+    for (int i = 0; i < 1000; i++)
+        g_string_append(handlers, "," HANDLER("0"));
+
+    g_autofree char *many_rules = g_strdup_printf("{'permissions':{'allow':[%s]}}", rules->str);
+    g_autofree char *many_hooks = g_strdup_printf("{" HOOKS("%s") "}", handlers->str);
+    fixture_write(PROJECT, many_rules);
+    assert_refused(&places, "^/project: the set-up has 10001 rules, and the limit is 10000");
+    fixture_write(PROJECT, many_hooks);
+    assert_refused(&places, "^/project: the set-up has 1001 hook handlers, and the limit is 1000");
+}
+
 int
 main(void)
 {
@@ -178,6 +198,7 @@ main(void)
         FIXTURE_TEST(test_broken_files_still_name_their_guards),
         FIXTURE_TEST(test_bad_input),
         FIXTURE_TEST(test_layer_limit),
+        FIXTURE_TEST(test_count_limits),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
