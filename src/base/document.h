@@ -35,7 +35,7 @@ typedef struct {
     char *syntax_error;   /* The first, such as "a trailing comma"; NULL if there is none. */
     int syntax_line;
     int repeat_line; /* Of the first key that its object has already; 0 if there is none. */
-    GArray *mends; /* LpSplice: for each syntax error that can be read in only one way. */
+    GArray *mends;   /* LpSplice: for each syntax error that can be read in only one way. */
     GHashTable *spans;
 } LpDocument;
 

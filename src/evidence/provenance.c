@@ -3,7 +3,9 @@
 #include "base/git.h"
 #include "findings/findings.h"
 
+#include <pwd.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_status_list, git_status_list_free)
 
@@ -172,6 +174,15 @@ steady_policy(cJSON *policy, GDateTime *time)
     lp_json_set_text(policy, "today", day);
 }
 
+/* GLib warns of a user with no account, as a container's often is. */
+static const char *
+login_name(void)
+{
+    const struct passwd *account = getpwuid(getuid());
+
+    return account != NULL ? account->pw_name : "unknown";
+}
+
 void
 lp_provenance_add(cJSON *report, const LpProvenance *provenance, const LpAuditOptions *options)
 {
@@ -187,8 +198,7 @@ lp_provenance_add(cJSON *report, const LpProvenance *provenance, const LpAuditOp
     cJSON_AddBoolToObject(scope, "time_is_given", provenance->time_is_given);
     lp_json_set_text(scope, "system", provenance->system != NULL ? provenance->system : folder);
     lp_json_set_text(scope, "operator",
-                     provenance->operator_name != NULL ? provenance->operator_name
-                                                       : g_get_user_name());
+                     provenance->operator_name != NULL ? provenance->operator_name : login_name());
     lp_json_set_text(scope, "os", os);
     lp_json_set_text(scope, "shell", shell);
     lp_json_set(scope, "git", describe_repository(project));
