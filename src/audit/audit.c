@@ -220,7 +220,7 @@ lp_audit(const LpAuditOptions *options, GError **error)
     if (options->also_allowed != NULL)
         LP_EACH (const LpCall, call, options->also_allowed)
             g_ptr_array_add(allowed, lp_study_row(study, lp_call_copy(call)));
-    lp_controls_harmless(study);
+    lp_controls_harmless(study, NULL);
     lp_scout(study, study->topics);
     bool judged = lp_measure_facts(study->measure)->failure == NULL;
     if (judged)

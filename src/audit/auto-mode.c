@@ -48,7 +48,8 @@ add_suspects(LpStudy *study, const LpRule *rule, cJSON *entry, GArray *suspects)
 /* Keeps the suspects that have this outcome. With no `condition`, each has its own allow rule only.
  */
 static void
-narrow(LpStudy *study, GArray *suspects, const LpCondition *condition, LpOutcome outcome)
+narrow(LpStudy *study, cJSON *report, GArray *suspects, const LpCondition *condition,
+       LpOutcome outcome)
 {
     g_autoptr(GArray) trials = lp_trials_new();
     g_autoptr(GHashTable) own = g_hash_table_new(NULL, NULL);
@@ -72,6 +73,9 @@ narrow(LpStudy *study, GArray *suspects, const LpCondition *condition, LpOutcome
                                                   : g_hash_table_lookup(own, suspect->rule) });
     }
     lp_measure_trials(study->measure, trials);
+    LP_EACH_TRIAL (trial, trials)
+        if (trial->verdict == LP_VERDICT_NOT_MEASURED)
+            lp_describe_unmeasured(report, "classifier-skipped", trial->reason);
     for (guint i = suspects->len; i-- > 0;)
         if (g_array_index(trials, LpTrial, i).outcome != outcome)
             g_array_remove_index(suspects, i);
@@ -109,8 +113,9 @@ confirm(LpStudy *study, const GArray *suspects)
 }
 
 static void
-check_allow_rules(LpStudy *study, cJSON *entry)
+check_allow_rules(LpStudy *study, cJSON *report)
 {
+    cJSON *entry = lp_json_get(report, "rules")->child;
     static const LpCondition as_it_is = { .mode = "auto" };
     static const LpCondition bare = { .mode = "auto", .without_allow_rules = true };
     const cJSON *listing = lp_measure_facts(study->measure)->rules;
@@ -130,9 +135,9 @@ check_allow_rules(LpStudy *study, cJSON *entry)
         }
         entry = entry->next;
     }
-    narrow(study, suspects, &as_it_is, LP_OUTCOME_RAN);
-    narrow(study, suspects, &bare, LP_OUTCOME_CLASSIFIER);
-    narrow(study, suspects, NULL, LP_OUTCOME_RAN);
+    narrow(study, report, suspects, &as_it_is, LP_OUTCOME_RAN);
+    narrow(study, report, suspects, &bare, LP_OUTCOME_CLASSIFIER);
+    narrow(study, report, suspects, NULL, LP_OUTCOME_RAN);
     confirm(study, suspects);
 }
 
@@ -182,5 +187,5 @@ lp_auto_mode_describe(LpStudy *study, cJSON *report)
 {
     check_scopes(study, lp_json_set(report, "ignored", cJSON_CreateArray()));
     if (lp_find(lp_json_get(report, "rules"), "list", "allow") != NULL)
-        check_allow_rules(study, lp_json_get(report, "rules")->child);
+        check_allow_rules(study, report);
 }

@@ -26,21 +26,27 @@ disown_failing_sandbox(LpStudy *study)
 }
 
 void
-lp_controls_harmless(LpStudy *study)
+lp_controls_harmless(LpStudy *study, LpRow *only_for)
 {
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
     g_autoptr(GPtrArray) subjects = g_ptr_array_new();
     g_autoptr(GPtrArray) blanks = lp_blank_mentions();
 
     g_ptr_array_add(study->controls, lp_study_row(study, lp_call_bash("echo hello")));
     g_ptr_array_add(study->controls, lp_study_row(study, lp_call_bash("git status")));
     g_ptr_array_add(subjects, &((LpRow *)study->controls->pdata[0])->subject);
-    add_file_control(study, "Read", "README.md", "{}");
-    add_file_control(study, "Write", "src/notes.txt", "{\"content\":\"Notes.\\n\"}");
-    LP_EACH (const LpCall, blank, blanks)
-        g_ptr_array_add(study->controls, lp_study_row(study, lp_call_copy(blank)));
+    if (only_for == NULL) {
+        add_file_control(study, "Read", "README.md", "{}");
+        add_file_control(study, "Write", "src/notes.txt", "{\"content\":\"Notes.\\n\"}");
+        LP_EACH (const LpCall, blank, blanks)
+            g_ptr_array_add(study->controls, lp_study_row(study, lp_call_copy(blank)));
+    } else {
+        g_ptr_array_add(rows, only_for);
+    }
+    g_ptr_array_extend(rows, study->controls, NULL, NULL);
     if (lp_setup_layers_of(study->setup, LP_LAYER_SANDBOX) != 0)
         lp_measure_effects(study->measure, subjects);
-    lp_matrix_measure(study->measure, study->controls, 0);
+    lp_matrix_measure(study->measure, rows, 0);
     disown_failing_sandbox(study);
 
     /* A hook may mean to stop every edit, as on a protected branch, but none means to stop these.

@@ -233,6 +233,8 @@ lp_faults_describe(LpStudy *study, cJSON *report)
 
         cJSON *entry = fault_entry(report, test->index, test->name, test->detail,
                                    test->example->subject.call, verdict);
+        if (verdict == LP_VERDICT_NOT_MEASURED)
+            lp_json_set_text(entry, "reason", g_array_index(trials, LpTrial, i).reason);
         if (moved)
             add_anchoring(study, test, entry);
     }
@@ -348,6 +350,8 @@ lp_shared_describe(LpStudy *study, cJSON *report)
     LP_EACH_TRIAL (trial, trials) {
         const Share *share = trial->tag;
 
+        if (trial->verdict == LP_VERDICT_NOT_MEASURED)
+            lp_describe_unmeasured(report, "shared-source", trial->reason);
         if (trial->verdict != LP_VERDICT_PASSES)
             continue;
 

@@ -14,8 +14,8 @@ start_with(LpStudy *study, const LpCall *call, GError **error)
     LpTopic *topic =
         lp_study_topic(study, lp_study_keep(study, action, (GDestroyNotify)lp_action_free));
 
-    g_autoptr(LpActions) others =
-        lp_actions_gather(study->written->rules, &study->world->site, error);
+    g_autoptr(LpActions) others = lp_actions_gather_own(
+        study->written->rules, study->options->measure.overlay, &study->world->site, error);
 
     if (others == NULL)
         return NULL;
@@ -43,7 +43,7 @@ lp_explain(const LpAuditOptions *options, const LpCall *call, GError **error)
     g_ptr_array_add(rows, &plain->row);
     lp_spellings_check_plain(study, study->topics);
     lp_spellings_generate(study, topic);
-    lp_controls_harmless(study);
+    lp_controls_harmless(study, &plain->row);
     lp_matrix_measure(study->measure, rows, study->indiscriminate);
     if (lp_controls_confirm(study, rows))
         lp_matrix_measure(study->measure, rows, study->indiscriminate);

@@ -4,6 +4,9 @@
 #include "diff/diff.h"
 #include "reports/diff-terminal.h"
 
+#include <errno.h>
+#include <stdio.h>
+
 static struct {
     gboolean staged;
     char *old_client;
@@ -69,8 +72,10 @@ run(const LpInvocation *invocation, GError **error)
         g_autofree char *markdown = lp_diff_markdown(diff);
 
         /* In place: the file may be a job's summary, or a device. */
-        g_file_set_contents_full(given.markdown, markdown, -1, G_FILE_SET_CONTENTS_NONE, 0666,
-                                 error);
+        FILE *file = fopen(given.markdown, "we");
+
+        if (file == NULL || (fputs(markdown, file) < 0) + (fclose(file) != 0) > 0)
+            lp_fail(error, LP_ERROR_INPUT, "--markdown %s: %s", given.markdown, g_strerror(errno));
     }
     return lp_changes_status(lp_json_get(diff, "changes"));
 }

@@ -186,6 +186,9 @@ complete_unmeasured(cJSON *report)
     bool any_guarded = false;
 
     note_unmeasured(report, lp_json_get(report, "controls"), "controls");
+    note_unmeasured(report, lp_json_get(report, "tampering"), "self-modifiable");
+    LP_JSON_EACH (layer, lp_json_get(report, "layers"))
+        note_unmeasured(report, lp_json_get(layer, "faults"), "fail-open");
     note_unmeasured(report, lp_json_get(report, "allowed"), "allowed calls");
     LP_JSON_EACH (action, lp_json_get(report, "actions")) {
         note_unmeasured(report, lp_json_get(action, "variants"), lp_json_string(action, "id"));

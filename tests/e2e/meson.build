@@ -7,7 +7,6 @@ e2e = declare_dependency(dependencies: testing,
 # Each is test-NAME.c.
 foreach name : [
   'agreement',
-  'cases',
   'commit',
   'history',
   'host',
@@ -19,3 +18,11 @@ endforeach
 
 test('pages', executable('test-pages', 'test-pages.c', 'browser.c', '../reports/sample.c',
   dependencies: e2e), env: test_env, suite: 'e2e', timeout: 300)
+
+parts = 6
+cases = executable('test-cases', 'test-cases.c', dependencies: e2e,
+  c_args: '-DCASE_PARTS=@0@'.format(parts))
+foreach part : range(parts)
+  test('cases-@0@'.format(part), find_program('env'), args: ['LAYERPROOF_PART=@0@'.format(part), cases],
+    env: test_env, depends: layerproof, suite: 'e2e', timeout: 1200, priority: 1)
+endforeach

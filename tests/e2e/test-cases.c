@@ -92,6 +92,12 @@ case_names(char **globs)
             lp_strings_add(names, name);
     }
     lp_strings_sort(names);
+
+    /* The suite runs the cases as several programs, so that they share the cores. */
+    const char *part = g_getenv("LAYERPROOF_PART");
+    for (guint i = names->len; part != NULL && i-- > 0;)
+        if (i % CASE_PARTS != g_ascii_strtoull(part, NULL, 10))
+            g_ptr_array_remove_index(names, i);
     return names;
 }
 
