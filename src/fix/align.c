@@ -2,6 +2,12 @@
 
 #define PART(parts, i) (&g_array_index(parts, LpPart, i))
 
+bool
+lp_term_is_path(const LpWord *term)
+{
+    return term->head != NULL || strpbrk(term->value, "./~") != NULL;
+}
+
 const char *
 lp_term_name(const LpWord *term)
 {
@@ -112,6 +118,16 @@ keep_unknown_flags(const LpMeaning *meaning, GArray *parts)
     return any;
 }
 
+/* A subcommand may have a synonym. HEAD is main only today, so a rule for it would go too far. */
+static bool
+is_renamed(const GArray *parts, const LpWord *term)
+{
+    for (guint i = 0; i < parts->len; i++)
+        if (PART(parts, i)->term == term && term->kind == LP_WORD_OPERAND && !lp_term_is_path(term))
+            return strstr(PART(parts, i)->word->value, term->value) == NULL;
+    return false;
+}
+
 static bool
 assign_roles(const LpMeaning *meaning, GArray *parts)
 {
@@ -126,7 +142,8 @@ assign_roles(const LpMeaning *meaning, GArray *parts)
     for (guint t = 1; t < meaning->words->len; t++) {
         const LpWord *term = meaning->words->pdata[t];
 
-        if (lp_word_is_free(term) || is_placed(parts, term))
+        if (lp_word_is_free(term) ||
+            (is_placed(parts, term) && (t == 1 || !is_renamed(parts, term))))
             continue;
         if (term->kind != LP_WORD_FLAG)
             return false;

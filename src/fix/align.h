@@ -21,6 +21,9 @@ typedef struct {
  * no counterpart, so that a rule made from the rest would stop too much. */
 GArray *lp_align(const LpMeaning *meaning, const GPtrArray *words, guint program);
 
+/* Whether it is a path or a pattern, which may be spelt in many ways. */
+bool lp_term_is_path(const LpWord *term);
+
 /* What stays the same in every spelling of a path, such as ".ssh/"; "" if nothing does. */
 const char *lp_term_name(const LpWord *term);
 

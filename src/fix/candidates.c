@@ -15,12 +15,6 @@ typedef struct {
     const char *closing;       /* The quote that ends a nested command, or "". */
 } Job;
 
-static bool
-is_path(const LpWord *term)
-{
-    return term->head != NULL || strpbrk(term->value, "./~") != NULL;
-}
-
 /* Whether a path may start so on any machine, whatever its folders are called. */
 static bool
 is_portable(const char *start)
@@ -87,7 +81,7 @@ spell(const LpPart *part, PathForm form)
         return g_strdup_printf("%c*", part->word->value[0]);
     if (part->word->kind == LP_WORD_FLAG)
         return spell_flag(part);
-    if (part->role == LP_ROLE_TERM && is_path(part->term))
+    if (part->role == LP_ROLE_TERM && lp_term_is_path(part->term))
         return spell_path(part, form);
     /* What a variable holds this time says nothing of the next. */
     return strchr(part->word->value, '$') == NULL ? g_strdup(part->word->typed) : NULL;
@@ -123,6 +117,15 @@ spell_arguments(const GArray *parts, PathForm form, bool loose)
         append_piece(pattern, piece, part, loose);
     }
     return g_steal_pointer(&pattern);
+}
+
+static bool
+needs(const LpMeaning *meaning, LpWordKind kind)
+{
+    LP_EACH (const LpWord, term, meaning->words)
+        if (term->kind == kind && !lp_word_is_free(term))
+            return true;
+    return false;
 }
 
 static void
@@ -181,7 +184,7 @@ add_for_program(const Job *job, const GPtrArray *words, guint position)
 
         if (arguments != NULL)
             add_endings(job, name, arguments);
-        if (arguments != NULL && !lp_equal(name, word->value))
+        if (arguments != NULL && !lp_equal(name, word->value) && !needs(job->meaning, LP_WORD_PIPE))
             add_endings(job, word->value, again);
     }
 }
@@ -222,9 +225,12 @@ add_for_words(const Job *job, const GPtrArray *words)
         if (lp_names_program(job->meaning, word)) {
             g_autoptr(GPtrArray) openings = lp_strings_new();
 
-            /* The client sees through some wrappers. */
+            /* The client sees through some wrappers. A pipeline it compares as one text, so a rule
+             * for each wrapper there would close next to nothing. */
             LP_EACH (const char, opening, job->openings) {
                 lp_strings_add(openings, opening);
+                if (needs(job->meaning, LP_WORD_PIPE))
+                    continue;
                 g_ptr_array_add(openings, g_strconcat(opening, runner, " *", NULL));
                 g_ptr_array_add(openings, g_strconcat(opening, runner, i > 1 ? " * " : " ", NULL));
             }
@@ -236,15 +242,6 @@ add_for_words(const Job *job, const GPtrArray *words)
     if (lp_names_program(job->meaning, first) || !lp_shell_among(runner, "echo printf cd pushd") ||
         ((const LpWord *)words->pdata[MAX(words->len, 2) - 2])->kind == LP_WORD_REDIRECT)
         add_for_program(job, words, 0);
-}
-
-static bool
-needs(const LpMeaning *meaning, LpWordKind kind)
-{
-    LP_EACH (const LpWord, term, meaning->words)
-        if (term->kind == kind && !lp_word_is_free(term))
-            return true;
-    return false;
 }
 
 static void
@@ -272,9 +269,5 @@ lp_candidates_for_command(const LpMeaning *meaning, const char *command, GPtrArr
     if (needs(meaning, LP_WORD_REDIRECT))
         return;
     lp_strings_add(openings, "");
-    /* A rule with a pipe is compared with the whole text, not with each command of a list. */
-    if (needs(meaning, LP_WORD_PIPE))
-        for (const char *const *gap = (const char *[]){ "*&& ", "*; ", NULL }; *gap != NULL; gap++)
-            lp_strings_add(openings, *gap);
     add_for_script(&(Job){ meaning, rules, openings, "" }, command);
 }
