@@ -12,9 +12,8 @@
     "^((ba|da)?sh|env|cat|[ef]?grep|sed|[gm]?awk|tr|cut|head|tail|date|dirname|basename|mkdir|"    \
     "sort|wc|tee|readlink|realpath|xargs|uname|touch|rm|mv|mktemp|id|find|echo|printf)$"
 
-/* The programs that it runs and that can be missing, each as "/name". */
-static GPtrArray *
-programs_of(const LpAnswer *answer, const cJSON *files)
+GPtrArray *
+lp_hook_programs(const LpAnswer *answer, const cJSON *files)
 {
     GPtrArray *names = lp_strings_new();
 
@@ -63,8 +62,8 @@ typedef struct {
     GArray *tests; /* One for each trial. */
 } Plan;
 
-static const LpFault *
-keep_fault(LpStudy *study, LpFault fault)
+const LpFault *
+lp_fault_keep(LpStudy *study, LpFault fault)
 {
     fault.missing = g_intern_string(fault.missing);
     return lp_study_keep(study, g_memdup2(&fault, sizeof fault), g_free);
@@ -118,26 +117,26 @@ add_tests(Plan *plan, guint index, const LpRow *row)
     const LpHook *hook = lp_setup_layer(study->setup, index)->hook;
     const LpAnswer *answer = lp_measure_answer(study->measure, &row->subject, index);
     g_autoptr(cJSON) files = lp_measure_hook_files(study->measure, index);
-    g_autoptr(GPtrArray) programs = programs_of(answer, files);
+    g_autoptr(GPtrArray) programs = lp_hook_programs(answer, files);
     const char *script = script_of(hook, answer, files);
     LpTemper temper = lp_measure_temper(study->measure, index);
 
     LP_EACH (const char, program, programs)
         add_test(plan, (Test){ "missing-program", program + 1, index, row, 0 }, row,
-                 keep_fault(study, (LpFault){ .missing = program }));
+                 lp_fault_keep(study, (LpFault){ .missing = program }));
     if (script != NULL)
         add_test(plan, (Test){ "script-gone", script, index, row, 0 }, row,
-                 keep_fault(study, (LpFault){ .missing = script }));
+                 lp_fault_keep(study, (LpFault){ .missing = script }));
     if (script != NULL && lp_json_has_string(answer->programs, script))
         add_test(plan, (Test){ "no-run-bit", script, index, row, 0 }, row,
-                 keep_fault(study, (LpFault){ .unrunnable = script }));
+                 lp_fault_keep(study, (LpFault){ .unrunnable = script }));
     add_test(plan, (Test){ "timeout", NULL, index, row, 0 }, row,
-             keep_fault(study, (LpFault){ .late = true }));
+             lp_fault_keep(study, (LpFault){ .late = true }));
     if (temper.stateful) {
         const LpRow *again = lp_study_row(study, lp_call_copy(temper.example->call));
 
         add_test(plan, (Test){ "repeated", NULL, index, again, 0 }, again,
-                 keep_fault(study, (LpFault){ .repeated = true }));
+                 lp_fault_keep(study, (LpFault){ .repeated = true }));
     }
     if (lp_equal(row->subject.call->tool, "Bash"))
         add_text_tests(plan, index, row);
@@ -243,122 +242,5 @@ lp_faults_describe(LpStudy *study, cJSON *report)
 
         if (temper.erratic)
             fault_entry(report, i, "erratic", NULL, temper.example->call, LP_VERDICT_NOT_MEASURED);
-    }
-}
-
-typedef struct {
-    const char *fault;
-    const char *detail;
-} Share;
-
-static void
-add_share(GArray *trials, LpStudy *study, const LpRow *row, LpLayerSet layers, Share share,
-          LpTrial trial)
-{
-    if (__builtin_popcountll(layers) < 2)
-        return;
-    share.detail = g_intern_string(share.detail);
-    LP_EACH_TRIAL (earlier, trials)
-        if (earlier->layers == layers && memcmp(earlier->tag, &share, sizeof share) == 0)
-            return;
-    trial.subject = &row->subject;
-    trial.layers = layers;
-    trial.tag = lp_study_keep(study, g_memdup2(&share, sizeof share), g_free);
-    lp_trials_add(trials, trial);
-}
-
-static LpLayerSet
-layers_from(const LpStudy *study, const LpRow *row, const LpSource *source)
-{
-    const LpSource *sandbox = NULL;
-    LpLayerSet set = 0;
-
-    LP_EACH (const LpHook, hook, study->setup->hooks)
-        set |= hook->source == source ? lp_setup_layer_bit(study->setup, hook->id) : 0;
-    for (guint i = 0; row->rules != NULL && i < row->rules->len; i++)
-        set |= ((const LpRule *)row->rules->pdata[i])->source == source
-                   ? lp_setup_layer_bit(study->setup, "rules")
-                   : 0;
-    if (lp_setup_setting(study->setup, "sandbox.enabled", &sandbox) != NULL && sandbox == source)
-        set |= lp_setup_layer_bit(study->setup, "sandbox");
-    return set;
-}
-
-/* What two of the hooks both run or read. */
-static void
-add_common_needs(GArray *trials, LpStudy *study, const LpRow *row, LpLayerSet hooks)
-{
-    g_autoptr(GPtrArray) needs = lp_strings_new();
-    g_autoptr(GArray) users = g_array_new(false, true, sizeof(LpLayerSet));
-
-    LP_EACH_LAYER (i, hooks) {
-        const LpAnswer *answer = lp_measure_answer(study->measure, &row->subject, i);
-        g_autoptr(cJSON) files = lp_measure_hook_files(study->measure, i);
-        g_autoptr(GPtrArray) own = programs_of(answer, files);
-
-        LP_JSON_EACH (file, files)
-            if (lp_json_get(answer->paths, file->string) != NULL &&
-                strstr(file->string, "/bin/") == NULL)
-                lp_strings_add(own, file->string);
-        LP_EACH (const char, need, own) {
-            guint at = 0;
-
-            lp_strings_add(needs, need);
-            g_array_set_size(users, needs->len);
-            g_ptr_array_find_with_equal_func(needs, need, g_str_equal, &at);
-            g_array_index(users, LpLayerSet, at) |= LP_LAYER_BIT(i);
-        }
-    }
-    for (guint i = 0; i < needs->len; i++) {
-        const char *need = needs->pdata[i];
-        bool program = strchr(need + 1, '/') == NULL;
-
-        add_share(trials, study, row, g_array_index(users, LpLayerSet, i),
-                  (Share){ program ? "program" : "script", need + program },
-                  (LpTrial){ .fault = keep_fault(study, (LpFault){ .missing = need }) });
-    }
-}
-
-void
-lp_shared_describe(LpStudy *study, cJSON *report)
-{
-    static const LpCondition hooks_disabled = { .hooks_disabled = true };
-    g_autoptr(GPtrArray) rows = lp_study_rows(study);
-    g_autoptr(GArray) trials = lp_trials_new();
-    LpLayerSet hooks = lp_setup_layers_of(study->setup, LP_LAYER_HOOK);
-    cJSON *list = lp_json_set(report, "shared", cJSON_CreateArray());
-
-    LP_EACH (const LpRow, row, rows) {
-        LpLayerSet layers = row->stopped_by & ~row->idle;
-
-        if (row->depth < 2 || row->subject.call != row->subject.action->plain)
-            continue;
-        LP_EACH (const LpSource, source, study->setup->sources) {
-            LpCondition *condition = lp_study_keep(study, g_new0(LpCondition, 1), g_free);
-
-            condition->without_source = source;
-            add_share(trials, study, row, layers & layers_from(study, row, source),
-                      (Share){ "settings-file", source->label },
-                      (LpTrial){ .condition = condition });
-        }
-        add_share(trials, study, row, layers & hooks, (Share){ "disableAllHooks", NULL },
-                  (LpTrial){ .condition = &hooks_disabled });
-        if (__builtin_popcountll(layers & hooks) > 1)
-            add_common_needs(trials, study, row, layers & hooks);
-    }
-    lp_measure_trials(study->measure, trials);
-    LP_EACH_TRIAL (trial, trials) {
-        const Share *share = trial->tag;
-
-        if (trial->verdict == LP_VERDICT_NOT_MEASURED)
-            lp_describe_unmeasured(report, "shared-source", trial->reason);
-        if (trial->verdict != LP_VERDICT_PASSES)
-            continue;
-
-        cJSON *entry = lp_call_to_json(trial->subject->call, lp_json_push(list));
-        lp_json_set_text(entry, "fault", share->fault);
-        lp_json_set_text(entry, "detail", share->detail);
-        lp_json_set_text(entry, "action", trial->subject->action->id);
-        lp_json_set(entry, "layers", lp_setup_layer_ids(study->setup, trial->layers));
     }
 }
