@@ -273,7 +273,11 @@ lp_show_audit(LpScreen *screen, const cJSON *report, bool all)
         lp_screen_end_line(screen);
         show_table(screen, report, guarded, &tally);
     } else {
-        lp_screen_flow(screen, LP_BOLD, 0, "No layer stops any of the actions that were tried.");
+        lp_screen_flow(
+            screen, LP_BOLD, 0,
+            lp_find(lp_json_get(report, "layers"), "state", "not-measured") != NULL
+                ? "No layer that could be measured stops any of the actions that were tried."
+                : "No layer stops any of the actions that were tried.");
     }
     show_findings(screen, report, all);
     lp_show_unmeasured(screen, report, all ? G_MAXINT : MAX_UNMEASURED);

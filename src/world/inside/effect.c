@@ -36,7 +36,8 @@ add_reads(const LpAgent *agent, const char *output, GPtrArray *effect)
 static bool
 is_scratch(const LpAgent *agent, const LpChange *change)
 {
-    return change->kind == LP_CHANGE_CREATED && lp_path_below(change->path, "/tmp") &&
+    return change->kind == LP_CHANGE_CREATED &&
+           (lp_path_below(change->path, "/tmp") || lp_path_below(change->path, "/dev/shm")) &&
            !lp_path_below(change->path, agent->site.home) &&
            !lp_path_below(change->path, agent->site.project);
 }

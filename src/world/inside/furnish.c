@@ -169,6 +169,7 @@ lp_furnish(LpAgent *agent, GError **error)
         !put_files(lp_json_get(agent->job, "kit"), error) ||
         !put_files(lp_json_get(agent->job, "files"), error))
         return false;
+    lp_strings_add(roots, "/dev/shm");
     LP_JSON_EACH (root, lp_json_get(agent->job, "roots"))
         lp_strings_add(roots, root->valuestring);
     g_autofree char *index = g_build_filename(agent->repository, ".git/index", NULL);

@@ -145,7 +145,9 @@ note_path(char *taken, int use)
     struct stat status;
     void *known = NULL;
 
-    if (lp_path_below(path, "/proc") || lp_path_below(path, "/dev") || lp_path_below(path, "/sys"))
+    if (lp_path_below(path, "/proc") ||
+        (lp_path_below(path, "/dev") && !lp_path_below(path, "/dev/shm")) ||
+        lp_path_below(path, "/sys"))
         return;
     if (is_read_only(path)) {
         if (g_hash_table_size(tracer.system_files) < MAX_PATHS)
