@@ -54,6 +54,15 @@ consider_harmless(LpProposal *proposal, const GArray *harmless)
     }
 }
 
+/* The client applies a rule for ./.env to a .env in any folder, and has no narrower form that works
+ * from every settings file. */
+static bool
+is_namesake(const LpAction *one, const LpAction *other)
+{
+    return one->target != NULL && other->target != NULL &&
+           lp_equal(strrchr(one->target, '/'), strrchr(other->target, '/'));
+}
+
 static void
 add_candidate(const Search *search, const LpGuard *guard, const char *rule)
 {
@@ -63,7 +72,8 @@ add_candidate(const Search *search, const LpGuard *guard, const char *rule)
 
     consider_harmless(proposal, search->guards->harmless);
     LP_EACH (LpSubject, neighbour, guard->neighbours)
-        lp_proposal_consider(proposal, neighbour);
+        if (!by_path || !is_namesake(neighbour->action, guard->seed->action))
+            lp_proposal_consider(proposal, neighbour);
     *candidate = (Candidate){ proposal, guard, g_ptr_array_new(),
                               g_ptr_array_copy(proposal->subjects, NULL, NULL), false };
     LP_EACH (const LpSubject, subject, candidate->spared)
