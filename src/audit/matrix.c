@@ -23,7 +23,7 @@ lp_answer_start_failure(const LpHook *hook, const LpAnswer *answer)
     g_autofree char *handler = status > 0 ? lp_json_print(hook->node) : NULL;
     const char *missing = NULL;
 
-    if (status <= 0)
+    if (run == NULL || status <= 0)
         return NULL;
     LP_JSON_EACH (path, answer->paths) {
         const char *name = strrchr(path->string, '/') + 1;

@@ -36,7 +36,7 @@ share(const LpSide *old, const LpSide *new, const char *file, const char *key)
     g_autoptr(LpDocument) before = read_document(old, path);
     g_autoptr(LpDocument) after = read_document(new, path);
 
-    if (!has_list(before, key) || !has_list(after, key) ||
+    if ((before == NULL && after == NULL) || !has_list(before, key) || !has_list(after, key) ||
         lp_json_same(before != NULL ? before->json : NULL, after != NULL ? after->json : NULL))
         return;
 
