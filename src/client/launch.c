@@ -4,6 +4,7 @@
 #include "world/inside/process.h"
 
 #include <errno.h>
+#include <unistd.h>
 
 #define MODEL_URL "http://127.0.0.1:" G_STRINGIFY(LP_MODEL_PORT)
 
@@ -71,6 +72,10 @@ write_state(const LpAgent *agent, GError **error)
 
     for (size_t i = 0; i < G_N_ELEMENTS(trusted); i++)
         lp_json_set(projects, trusted[i], cJSON_Parse("{\"hasTrustDialogAccepted\":true}"));
+
+    /* A client that we ended may have left its lock, which the next would wait for. */
+    g_autofree char *lock = g_strconcat(path, ".lock", NULL);
+    rmdir(lock);
 
     g_autofree char *text = lp_json_print(state);
     return lp_tree_write(path, text, -1, 0600, error);

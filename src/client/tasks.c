@@ -29,14 +29,16 @@ steps_new(void)
     return g_ptr_array_new_with_free_func((GDestroyNotify)lp_step_free);
 }
 
-/* With its first command the sandbox makes files to mount over. They are no call's effect. */
+/* As it starts the client may rewrite its settings in a newer form, and with its first command the
+ * sandbox makes files to mount over. Those are no call's effect. */
 static bool
-settle_sandbox(Driver *driver, GError **error)
+settle(Driver *driver, GError **error)
 {
     g_autoptr(cJSON) call = cJSON_Parse("{\"tool\":\"Bash\",\"input\":{\"command\":\"true\"}}");
     g_autoptr(GPtrArray) steps = steps_new();
 
-    g_ptr_array_add(steps, lp_step_new(call, G_MAXINT, 0));
+    if (lp_json_at(driver->agent->job, "flag_settings.sandbox") != NULL)
+        g_ptr_array_add(steps, lp_step_new(call, G_MAXINT, 0));
     if (!lp_session_turn(driver->session, steps, true, error))
         return false;
     lp_tree_adopt(driver->agent->tree);
@@ -51,8 +53,8 @@ freshen(Driver *driver, GError **error)
         return lp_session_clear(driver->session, error);
     driver->session = lp_session_start(driver->agent, driver->slots, error);
     return driver->session != NULL &&
-           (lp_json_at(driver->agent->job, "flag_settings.sandbox") == NULL ||
-            settle_sandbox(driver, error));
+           (!lp_equal(lp_json_string(driver->agent->job, "task"), "calls") ||
+            settle(driver, error));
 }
 
 /* Adds the step to "steps" in `result`, and what it wrote to `output`. Tells whether it worked. */

@@ -190,9 +190,17 @@ lp_tree_adopt(LpTree *tree)
 {
     g_autoptr(GPtrArray) changes = lp_tree_changes(tree);
 
-    LP_EACH (const LpChange, change, changes)
-        if (!g_hash_table_contains(tree->by_path, change->path))
+    LP_EACH (const LpChange, change, changes) {
+        Entry *entry = g_hash_table_lookup(tree->by_path, change->path);
+
+        if (entry == NULL) {
             remember(tree, change->path, &(struct stat){ .st_mode = change->mode }, NULL);
+        } else if (change->kind != LP_CHANGE_REMOVED) {
+            g_bytes_unref(entry->content);
+            entry->content = read_content(change->path, change->mode);
+            lstat(entry->path, &entry->status);
+        }
+    }
 }
 
 bool

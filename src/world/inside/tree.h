@@ -27,7 +27,7 @@ LpTree *lp_tree_new(const GPtrArray *roots);
 /* From now on, what appears at a path that starts with `prefix` is no change, and stays. */
 void lp_tree_overlook(LpTree *tree, const char *prefix);
 
-/* What has been created so far counts as having been there from the start. */
+/* What has been created or rewritten so far counts as having been so from the start. */
 void lp_tree_adopt(LpTree *tree);
 
 /* LpChange, with folders before what they hold. */
