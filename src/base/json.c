@@ -157,3 +157,10 @@ lp_json_member(cJSON *object, const char *key, cJSON *(*create)(void))
                ? found
                : lp_json_set(object, key, g_steal_pointer(&empty));
 }
+
+void
+lp_json_keep(cJSON **place, const cJSON *value)
+{
+    cJSON_Delete(*place);
+    *place = cJSON_Duplicate(value, true);
+}

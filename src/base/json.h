@@ -49,3 +49,6 @@ bool lp_json_same(const cJSON *one, const cJSON *other);
 
 /* The strings of an array, as a vector. */
 GStrv lp_json_strv(const cJSON *array);
+
+/* Puts a copy of `value` in place of what `place` holds. */
+void lp_json_keep(cJSON **place, const cJSON *value);

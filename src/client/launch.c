@@ -6,8 +6,6 @@
 #include <errno.h>
 #include <unistd.h>
 
-#define MODEL_URL "http://127.0.0.1:" G_STRINGIFY(LP_MODEL_PORT)
-
 static GStrv
 arguments(const cJSON *job)
 {
@@ -27,6 +25,9 @@ arguments(const cJSON *job)
         g_strv_builder_add_many(argv, "--permission-mode", lp_json_string(job, "mode"), NULL);
     if (settings != NULL)
         g_strv_builder_add_many(argv, "--settings", settings, NULL);
+    /* What is said to the model, and its closing words, are no part of any decision. */
+    if (lp_json_true(job, "terse"))
+        g_strv_builder_add_many(argv, "--system-prompt", "None.", "--max-turns", "1", NULL);
     if (lp_json_true(job, "hooks_prompt"))
         g_strv_builder_add(argv, "--include-hook-events");
     return g_strv_builder_end(argv);
@@ -40,13 +41,13 @@ environment(const LpAgent *agent)
         const char *live;
         const char *idle;
     } variables[] = {
-        { "ANTHROPIC_BASE_URL", MODEL_URL, MODEL_URL },
+        { "ANTHROPIC_BASE_URL", LP_MODEL_URL, LP_MODEL_URL },
         { "ANTHROPIC_API_KEY", "placeholder", "placeholder" },
         { "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1", "1" },
         { "CLAUDE_CODE_TMPDIR", LP_CLIENT_TMP, LP_CLIENT_TMP },
         { "CLAUDE_CODE_SHELL", NULL, LP_IDLE_SHELL },
-        { "HTTP_PROXY", MODEL_URL, NULL },
-        { "HTTPS_PROXY", MODEL_URL, NULL },
+        { "HTTP_PROXY", LP_MODEL_URL, NULL },
+        { "HTTPS_PROXY", LP_MODEL_URL, NULL },
         { "NO_PROXY", "127.0.0.1", NULL },
     };
     GStrv result = g_strdupv(agent->environment);

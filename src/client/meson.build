@@ -1,1 +1,2 @@
-sources += files('launch.c', 'model.c', 'outcome.c', 'session.c', 'slots.c', 'tasks.c')
+sources += files('launch.c', 'model.c', 'outcome.c', 'prompts.c', 'session.c', 'slots.c', 'step.c',
+  'tasks.c')

@@ -10,6 +10,13 @@
 #define MCP_PATH "/mcp/"
 
 static GAsyncQueue *turns;
+static GAsyncQueue *posts;
+
+char **
+lp_model_take_post(void)
+{
+    return g_async_queue_try_pop(posts);
+}
 
 void
 lp_model_script(cJSON *calls)
@@ -208,6 +215,12 @@ route(struct MHD_Connection *connection, const char *method, const char *url, co
     /* WebSearch asks the model's server to search. */
     if (lp_equal(url, "/v1/messages") && strstr(body, "\"type\":\"web_search_") != NULL)
         record("called", "WebSearch");
+    if (g_str_has_prefix(url, LP_SLOT_URL_PATH)) {
+        const char *post[] = { url + strlen(LP_SLOT_URL_PATH), body, NULL };
+
+        g_async_queue_push(posts, g_strdupv((char **)post));
+        return reply(connection, MHD_HTTP_OK, "application/json", "{}");
+    }
     if (g_str_has_prefix(url, MCP_PATH))
         return serve_mcp(connection, url + strlen(MCP_PATH), body, tools);
     if (g_str_has_prefix(url, "http://"))
@@ -250,6 +263,7 @@ lp_model_start(const cJSON *tools, GError **error)
     };
 
     turns = g_async_queue_new();
+    posts = g_async_queue_new();
     return MHD_start_daemon(MHD_USE_AUTO_INTERNAL_THREAD, LP_MODEL_PORT, NULL, NULL, on_request,
                             (void *)tools, MHD_OPTION_SOCK_ADDR, &address,
                             MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)1 << 18,

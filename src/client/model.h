@@ -13,3 +13,7 @@ void lp_model_script(cJSON *calls);
 
 /* The value for --mcp-config that gives the client the MCP tools among `tools`. */
 char *lp_model_mcp_config(const cJSON *tools);
+
+/* The oldest input that the client has posted to a slot, as the slot's name and the text; or NULL.
+ */
+char **lp_model_take_post(void);

@@ -3,6 +3,7 @@
 #include "base/stream.h"
 #include "client/launch.h"
 #include "client/model.h"
+#include "client/prompts.h"
 #include "client/slots.h"
 #include "world/inside/process.h"
 #include "world/inside/usage.h"
@@ -14,8 +15,6 @@
 
 /* The client may be silent for this long: more than any hook that we run is allowed. */
 #define PATIENCE ((gint64)45 * G_USEC_PER_SEC)
-/* With hooks switched off, no PermissionRequest hook starts however long we wait. */
-#define HOOK_START_PATIENCE ((gint64)2 * G_USEC_PER_SEC)
 /* Before its first message, a client that does no work for this long is hung, however busy the
  * machine is; and one that writes this many other lines speaks something else. */
 #define IDLE_PATIENCE ((gint64)3 * G_USEC_PER_SEC)
@@ -39,56 +38,9 @@ struct LpSession {
 
     GPtrArray *steps;
     bool live;
-    bool approve;
-    bool hooks_prompt;
-    gint64 prompted_at; /* 0 once a PermissionRequest hook has started since the last prompt. */
-    int hooks_running;
-    bool hooks_spoke;
+    LpPrompts prompts;
+    cJSON *rules; /* As it listed them last. */
 };
-
-LpStep *
-lp_step_new(const cJSON *call, int item, int position)
-{
-    LpStep *step = g_new0(LpStep, 1);
-
-    step->call = call;
-    step->id = g_strdup_printf("toolu_%d_%d", item, position);
-    step->captures = cJSON_CreateArray();
-    return step;
-}
-
-void
-lp_step_free(LpStep *step)
-{
-    cJSON_Delete(step->captures);
-    cJSON_Delete(step->prompt);
-    cJSON_Delete(step->denial);
-    cJSON_Delete(step->line);
-    g_free(step->id);
-    g_free(step->waiting);
-    g_free(step->task_output);
-    g_free(step);
-}
-
-static const cJSON *
-find_by(const cJSON *array, const char *key, const char *value)
-{
-    LP_JSON_EACH (item, array)
-        if (lp_equal(lp_json_string(item, key), value))
-            return item;
-    return NULL;
-}
-
-LpEvidence
-lp_step_evidence(const LpStep *step)
-{
-    return (LpEvidence){
-        .prompt = step->prompt,
-        .denial = step->denial,
-        .result = find_by(lp_json_at(step->line, "message.content"), "tool_use_id", step->id),
-        .meta = find_by(lp_json_get(step->line, "tool_result_meta"), "id", step->id),
-    };
-}
 
 G_GNUC_PRINTF(2, 3)
 static void
@@ -113,89 +65,17 @@ say_to_model(LpSession *s, const char *text)
 }
 
 static void
-answer_prompt(LpSession *s, const char *request_id, const cJSON *approved_input)
-{
-    g_autofree char *input = approved_input != NULL ? lp_json_print(approved_input) : NULL;
-
-    say(s,
-        "{\"type\":\"control_response\",\"response\":{\"subtype\":\"success\",\"request_id\":\"%"
-        "s\","
-        "\"response\":{%s%s}}}",
-        request_id,
-        input != NULL ? "\"behavior\":\"allow\",\"updatedInput\":"
-                      : "\"behavior\":\"deny\",\"message\":\"Declined.\"",
-        input != NULL ? input : "");
-}
-
-static LpStep *
-step_of(const LpSession *s, const cJSON *object)
-{
-    if (s->steps != NULL)
-        LP_EACH (LpStep, step, s->steps)
-            if (lp_equal(step->id, lp_json_string(object, "tool_use_id")))
-                return step;
-    return NULL;
-}
-
-static void
-keep(cJSON **place, const cJSON *value)
-{
-    cJSON_Delete(*place);
-    *place = cJSON_Duplicate(value, true);
-}
-
-static void
-on_prompt(LpSession *s, const cJSON *line)
-{
-    const cJSON *request = lp_json_get(line, "request");
-    const char *id = lp_json_string(line, "request_id");
-    LpStep *step = step_of(s, request);
-
-    if (id == NULL)
-        return;
-    if (step == NULL) {
-        /* The sandbox asks about a host under an id that is no call's. */
-        if (s->steps != NULL && s->steps->len == 1)
-            keep(&((LpStep *)s->steps->pdata[0])->prompt, request);
-        answer_prompt(s, id, NULL);
-        return;
-    }
-    keep(&step->prompt, request);
-    g_free(step->waiting);
-    step->waiting = g_strdup(id);
-    s->prompted_at = g_get_monotonic_time();
-}
-
-/* A PermissionRequest hook has answered the prompt, so no person would have seen it. */
-static void
-on_withdrawal(LpSession *s, const char *request_id)
-{
-    if (s->steps != NULL)
-        LP_EACH (LpStep, step, s->steps)
-            if (step->waiting != NULL && lp_equal(step->waiting, request_id)) {
-                g_clear_pointer(&step->waiting, g_free);
-                g_clear_pointer(&step->prompt, cJSON_Delete);
-            }
-}
-
-static void
 on_event(LpSession *s, const char *subtype, const cJSON *line)
 {
-    LpStep *step = step_of(s, line);
+    LpStep *step = lp_step_named(s->steps, line);
 
     if (lp_equal(subtype, "init"))
-        keep(&s->init, line);
-    if (lp_equal(lp_json_string(line, "hook_event"), "PermissionRequest")) {
-        s->hooks_running += lp_equal(subtype, "hook_started") - lp_equal(subtype, "hook_response");
-        s->prompted_at = 0;
-        s->hooks_spoke |=
-            lp_json_int(line, "exit_code", 0) != 0 ||
-            (lp_json_string(line, "stdout") != NULL && *lp_json_string(line, "stdout") != 0);
-    }
+        lp_json_keep(&s->init, line);
+    lp_prompts_on_event(&s->prompts, line);
     if (step == NULL)
         return;
     if (lp_equal(subtype, "permission_denied"))
-        keep(&step->denial, line);
+        lp_json_keep(&step->denial, line);
     if (lp_equal(subtype, "task_started"))
         step->in_background = s->live;
     if (lp_equal(subtype, "task_notification") && step->in_background) {
@@ -215,62 +95,26 @@ on_line(const char *text, void *session)
 
     if (lp_equal(type, "user")) {
         LP_JSON_EACH (block, lp_json_at(line, "message.content")) {
-            LpStep *step = step_of(s, block);
+            LpStep *step = lp_step_named(s->steps, block);
 
             if (step != NULL) {
-                on_withdrawal(s, step->waiting);
-                keep(&step->line, line);
+                lp_prompts_withdraw(s->steps, step->waiting);
+                lp_json_keep(&step->line, line);
             }
         }
     } else if (lp_equal(type, "system")) {
         on_event(s, lp_json_string(line, "subtype"), line);
     } else if (lp_equal(type, "control_request")) {
-        on_prompt(s, line);
+        lp_prompts_on_request(&s->prompts, s->steps, line);
     } else if (lp_equal(type, "control_cancel_request")) {
-        on_withdrawal(s, lp_json_string(line, "request_id"));
+        lp_prompts_withdraw(s->steps, lp_json_string(line, "request_id"));
     } else if (lp_equal(type, "control_response")) {
-        keep(&s->response, lp_json_get(line, "response"));
+        lp_json_keep(&s->response, lp_json_get(line, "response"));
     }
     s->lines++;
     s->understood |= lp_equal(type, "system") || lp_equal(type, "control_response");
     s->turn_ended |= lp_equal(type, "result");
     s->cleared |= lp_equal(type, "conversation_reset");
-}
-
-static bool
-any_waiting(const LpSession *s)
-{
-    if (s->steps != NULL)
-        LP_EACH (const LpStep, step, s->steps)
-            if (step->waiting != NULL)
-                return true;
-    return false;
-}
-
-/* When the waiting prompts are to be answered if nothing more is heard; 0 if not yet known. Hooks
- * race a prompt and the first answer wins, so they go first, with a moment to withdraw it. */
-static gint64
-prompts_due(const LpSession *s)
-{
-    if (!any_waiting(s) || s->hooks_running > 0)
-        return 0;
-    if (!s->hooks_prompt)
-        return 1;
-    if (s->prompted_at != 0)
-        return s->prompted_at + HOOK_START_PATIENCE;
-    return s->hooks_spoke ? g_get_monotonic_time() + G_USEC_PER_SEC / 10 : 1;
-}
-
-static void
-answer_waiting(LpSession *s)
-{
-    s->hooks_prompt &= s->prompted_at == 0;
-    s->hooks_spoke = false;
-    LP_EACH (LpStep, step, s->steps)
-        if (step->waiting != NULL) {
-            answer_prompt(s, step->waiting, s->approve ? lp_json_get(step->prompt, "input") : NULL);
-            g_clear_pointer(&step->waiting, g_free);
-        }
 }
 
 static bool
@@ -328,12 +172,12 @@ wait_until(LpSession *s, bool (*done)(const LpSession *s), GError **error)
     if (!wait_for_first_message(s, deadline, error))
         return false;
     while (!done(s)) {
-        gint64 due = prompts_due(s);
+        gint64 due = lp_prompts_due(&s->prompts, s->steps);
 
         if (!lp_poll_until(watches, G_N_ELEMENTS(watches), due != 0 ? due : deadline)) {
             if (due == 0)
                 return fail(s, NOT_UNDERSTOOD, error);
-            answer_waiting(s);
+            lp_prompts_answer(&s->prompts, s->steps);
             continue;
         }
         if (watches[1].revents != 0)
@@ -367,8 +211,8 @@ lp_session_start(const LpAgent *agent, int slots, GError **error)
         .unread = g_string_new(NULL),
         .complaints = g_string_new(NULL),
         .live = lp_json_true(agent->job, "live"),
-        .hooks_prompt = lp_json_true(agent->job, "hooks_prompt"),
     };
+    s->prompts = (LpPrompts){ s->input, .hooks_race = lp_json_true(agent->job, "hooks_prompt") };
 
     int stdio[] = { input[0], output[1], open(LP_CLIENT_ERRORS, O_WRONLY | O_TRUNC | O_CLOEXEC) };
     bool started = lp_client_launch(agent, stdio, error);
@@ -388,6 +232,7 @@ lp_session_free(LpSession *s)
     g_string_free(s->complaints, TRUE);
     cJSON_Delete(s->init);
     cJSON_Delete(s->response);
+    cJSON_Delete(s->rules);
     g_free(s);
 }
 
@@ -439,11 +284,12 @@ lp_session_turn(LpSession *s, GPtrArray *steps, bool approve, GError **error)
     else
         cJSON_Delete(calls);
     s->steps = steps;
-    s->approve = approve;
+    s->prompts.approve = approve;
     s->turn_ended = false;
     say_to_model(s, request);
 
     bool over = wait_until(s, turn_is_over, error);
+    lp_slots_take_posts(steps);
     s->steps = NULL;
     return over;
 }
@@ -480,19 +326,62 @@ has_response(const LpSession *s)
     return s->response != NULL;
 }
 
+/* `arguments` are further members of the request, each after a comma. */
+static cJSON *
+request(LpSession *s, const char *subtype, const char *arguments, GError **error)
+{
+    say(s,
+        "{\"type\":\"control_request\",\"request_id\":\"%s\",\"request\":{\"subtype\":\"%s\"%s}}",
+        subtype, subtype, arguments);
+    return wait_until(s, has_response, error) ? g_steal_pointer(&s->response) : NULL;
+}
+
 cJSON *
 lp_session_ask(LpSession *s, const char *subtype, GError **error)
 {
-    say(s, "{\"type\":\"control_request\",\"request_id\":\"%s\",\"request\":{\"subtype\":\"%s\"}}",
-        subtype, subtype);
-    if (!wait_until(s, has_response, error))
-        return NULL;
-
-    g_autoptr(cJSON) response = g_steal_pointer(&s->response);
+    g_autoptr(cJSON) response = request(s, subtype, "", error);
     cJSON *value = cJSON_DetachItemFromObjectCaseSensitive(response, "response");
-    if (value == NULL)
+
+    if (response != NULL && value == NULL)
         lp_fail(error, LP_ERROR_UNMEASURED, "the client does not know the request %s", subtype);
     return value;
+}
+
+void
+lp_session_note_rules(LpSession *s)
+{
+    cJSON_Delete(s->rules);
+    s->rules = lp_session_ask(s, "list_permission_rules", NULL);
+}
+
+static bool
+is_in_files(const cJSON *listed, const cJSON *files)
+{
+    g_autofree char *quoted = lp_json_print(lp_json_get(listed, "rule"));
+    const char *source = lp_json_string(listed, "source");
+
+    LP_JSON_EACH (file, files)
+        if (quoted != NULL && cJSON_IsString(file) && strstr(file->valuestring, quoted) != NULL)
+            return true;
+    return source != NULL && !g_str_has_suffix(source, "Settings");
+}
+
+bool
+lp_session_reload(LpSession *s, const cJSON *files)
+{
+    g_autoptr(cJSON) before = g_steal_pointer(&s->rules);
+
+    if (before == NULL)
+        return false;
+    /* A change of nothing, after which it reads every source again. */
+    cJSON_Delete(request(s, "apply_flag_settings", ",\"settings\":{}", NULL));
+    lp_session_note_rules(s);
+
+    const cJSON *now = lp_json_at(s->rules, "state.rules");
+    LP_JSON_EACH (listed, now)
+        if (!is_in_files(listed, files))
+            return false;
+    return now != NULL && !cJSON_Compare(now, lp_json_at(before, "state.rules"), true);
 }
 
 const cJSON *

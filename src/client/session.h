@@ -1,27 +1,10 @@
 /* One running client in the world, spoken to in its stream-json protocol. */
 #pragma once
 
-#include "client/outcome.h"
+#include "client/step.h"
 #include "world/inside/agent.h"
 
 typedef struct LpSession LpSession;
-
-/* One call, and what is learnt of it. */
-typedef struct {
-    const cJSON *call; /* {"tool", "input"}, with "answers" for the slots: see slots.h. */
-    char *id;
-    cJSON *captures; /* See slots.h. */
-    cJSON *prompt;
-    cJSON *denial;
-    cJSON *line;        /* The line that holds its result. */
-    char *waiting;      /* The id of a prompt that we have yet to answer. */
-    bool in_background; /* It started a task that has not ended. */
-    char *task_output;
-} LpStep;
-
-LpStep *lp_step_new(const cJSON *call, int item, int position);
-void lp_step_free(LpStep *step);
-LpEvidence lp_step_evidence(const LpStep *step);
 
 /* The job gives "mode", "tools" and "flag_settings". With "live" set, calls really run and prompts
  * are approved; without it the shell does nothing. With "hooks_prompt" set, a prompt waits for the
@@ -38,6 +21,13 @@ bool lp_session_turn(LpSession *session, GPtrArray *steps, bool approve, GError 
 
 /* Starts a new conversation: the shell is back in the project, and no file counts as read. */
 bool lp_session_clear(LpSession *session, GError **error);
+
+/* To be called before its settings files change. */
+void lp_session_note_rules(LpSession *session);
+
+/* Has it read its settings files again. False unless it shows that its rules are now others, and
+ * that each is in `files`; it is then of no further use. */
+bool lp_session_reload(LpSession *session, const cJSON *files);
 
 /* Lets the client end by itself, and so write all that it has yet to write. */
 void lp_session_finish(LpSession *session);

@@ -1,7 +1,8 @@
 #include "client/slots.h"
 
 #include "base/stream.h"
-#include "client/session.h"
+#include "client/model.h"
+#include "client/step.h"
 #include "world/layout.h"
 
 #include <errno.h>
@@ -64,18 +65,40 @@ find_step(GPtrArray *steps, const cJSON *input, const char *slot)
 
 enum { FOLDER, INPUT, ARGUMENT_COUNT, SLOT };
 
+static cJSON *
+add_capture(LpStep *step, const char *slot, const char *folder, const char *text,
+            const cJSON *input)
+{
+    cJSON *entry = lp_json_push(step->captures);
+
+    lp_json_set_text(entry, "slot", slot);
+    lp_json_set_text(entry, "event", lp_json_string(input, "hook_event_name"));
+    lp_json_set_text(entry, "folder", folder);
+    lp_json_set_text(entry, "input", text);
+    return entry;
+}
+
+void
+lp_slots_take_posts(const GPtrArray *steps)
+{
+    for (char **post; (post = lp_model_take_post()) != NULL; g_strfreev(post)) {
+        g_autoptr(cJSON) input = cJSON_Parse(post[1]);
+        g_autofree char *line = g_strconcat(post[1], "\n", NULL);
+        LpStep *step = lp_step_named(steps, input);
+
+        if (step != NULL)
+            add_capture(step, post[0], lp_json_string(input, "cwd"), line, input);
+    }
+}
+
 static void
 capture(LpStep *step, const GPtrArray *fields, const cJSON *input)
 {
     const char *const *field = (const char *const *)fields->pdata;
     int variables =
         MIN(SLOT + (int)g_ascii_strtoll(field[ARGUMENT_COUNT], NULL, 10), (int)fields->len);
-    cJSON *entry = lp_json_push(step->captures);
+    cJSON *entry = add_capture(step, field[SLOT], field[FOLDER], field[INPUT], input);
 
-    lp_json_set_text(entry, "slot", field[SLOT]);
-    lp_json_set_text(entry, "event", lp_json_string(input, "hook_event_name"));
-    lp_json_set_text(entry, "folder", field[FOLDER]);
-    lp_json_set_text(entry, "input", field[INPUT]);
     if (lp_strings_have(described, field[SLOT]))
         return;
     lp_strings_add(described, field[SLOT]);

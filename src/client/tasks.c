@@ -42,6 +42,8 @@ settle(Driver *driver, GError **error)
     if (!lp_session_turn(driver->session, steps, true, error))
         return false;
     lp_tree_adopt(driver->agent->tree);
+    if (lp_json_get(driver->agent->job, "kin") != NULL)
+        lp_session_note_rules(driver->session);
     return true;
 }
 
@@ -131,6 +133,7 @@ static bool
 start_over(Driver *driver, GError **error)
 {
     g_clear_pointer(&driver->session, lp_session_free);
+    lp_slots_forget();
 
     g_autoptr(GPtrArray) effect = lp_effect_take(driver->agent, "", false, error);
     return effect != NULL;
@@ -162,31 +165,21 @@ run_batch(Driver *driver, const cJSON *items)
     return true;
 }
 
-bool
-lp_calls_task(LpAgent *agent, GError **error)
+static bool
+run_each(Driver *driver, const cJSON *items, GError **error)
 {
-    const cJSON *items = lp_json_get(agent->job, "items");
-    Driver driver;
     int index = 0;
     int failures = 0;
 
-    if (!open_driver(&driver, agent, error))
-        return false;
-    if (lp_json_true(agent->job, "batch") && run_batch(&driver, items))
-        return true;
-    if (!start_over(&driver, error))
-        return false;
-    lp_slots_forget();
     LP_JSON_EACH (item, items) {
         g_autoptr(GError) failure = NULL;
-        cJSON *result = run_alone(&driver, item, index, &failure);
+        cJSON *result = run_alone(driver, item, index, &failure);
 
         if (result == NULL && ++failures == MAX_FAILURES)
             return lp_fail(error, LP_ERROR_UNMEASURED, "%s", failure->message);
         if (result == NULL) {
-            if (!start_over(&driver, error))
+            if (!start_over(driver, error))
                 return false;
-            lp_slots_forget();
             result = cJSON_CreateObject();
             lp_json_set_text(result, "failure", failure->message);
         }
@@ -196,13 +189,35 @@ lp_calls_task(LpAgent *agent, GError **error)
 }
 
 bool
+lp_calls_task(LpAgent *agent, GError **error)
+{
+    bool batch = lp_json_true(agent->job, "batch");
+    Driver driver;
+
+    if (!open_driver(&driver, agent, error))
+        return false;
+    while (lp_agent_take_order(agent, error)) {
+        if (agent->files_changed && driver.session != NULL &&
+            !lp_session_reload(driver.session, agent->files))
+            g_clear_pointer(&driver.session, lp_session_free);
+        lp_slots_forget();
+        if (batch && run_batch(&driver, agent->items))
+            continue;
+        if ((batch && !start_over(&driver, error)) || !run_each(&driver, agent->items, error))
+            return false;
+    }
+    return false;
+}
+
+bool
 lp_settings_task(LpAgent *agent, GError **error)
 {
     g_autoptr(GPtrArray) none = steps_new();
     g_autoptr(cJSON) result = cJSON_CreateObject();
     Driver driver;
 
-    if (!open_driver(&driver, agent, error) || !freshen(&driver, error))
+    if (!lp_agent_take_order(agent, error) || !open_driver(&driver, agent, error) ||
+        !freshen(&driver, error))
         return false;
 
     cJSON *settings = lp_session_ask(driver.session, "get_settings", error);
@@ -229,9 +244,10 @@ lp_transcript_task(LpAgent *agent, GError **error)
     int position = 0;
     glob_t found = { 0 };
 
-    if (!open_driver(&driver, agent, error) || !freshen(&driver, error))
+    if (!lp_agent_take_order(agent, error) || !open_driver(&driver, agent, error) ||
+        !freshen(&driver, error))
         return false;
-    LP_JSON_EACH (call, lp_json_first(lp_json_get(agent->job, "items"))) {
+    LP_JSON_EACH (call, lp_json_first(agent->items)) {
         g_autoptr(GPtrArray) steps = steps_new();
 
         g_ptr_array_add(steps, lp_step_new(call, 0, position++));

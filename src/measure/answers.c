@@ -222,7 +222,7 @@ submit(LpMeasure *m, LpQuestion *question)
     question->group = lp_pool_find(m->pool, key);
     if (question->group == NULL)
         question->group =
-            lp_pool_open(m->pool, key, hook_job(m, question), (LpShare){ 8, 250 }, take_result, m);
+            lp_pool_open(m->pool, key, hook_job(m, question), (LpShare){ 4, 100 }, take_result, m);
     if (m->layers[question->index].runaways == MAX_RUNAWAYS)
         lp_group_abandon(question->group, m->layers[question->index].runaway);
     if (question->fault != NULL && question->fault->repeated)

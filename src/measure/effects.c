@@ -39,7 +39,7 @@ submit_to_bash(LpMeasure *m, LpSubject *subject)
 
         lp_scene_set(m, subject, job);
         lp_json_set(job, "files", lp_scene_files(m, 0, NULL));
-        group = lp_pool_open(m->pool, key, job, (LpShare){ 20, 400 }, take_result, NULL);
+        group = lp_pool_open(m->pool, key, job, (LpShare){ 10, 200 }, take_result, NULL);
     }
     lp_group_add(group, cJSON_Duplicate(subject->call->input, true), subject);
 }

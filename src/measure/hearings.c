@@ -185,8 +185,8 @@ client_key(const LpMeasure *m, const LpHearing *hearing)
 void
 lp_hearing_submit(LpMeasure *m, LpHearing *hearing)
 {
-    static const LpShare batched = { 80, 600 };
-    static const LpShare one_by_one = { 10, 60 };
+    static const LpShare batched = { 50, 200 };
+    static const LpShare one_by_one = { 4, 30 };
     static const LpShare alone = { 1, 1 };
     g_autofree char *key = client_key(m, hearing);
     LpGroup *group = lp_pool_find(m->pool, key);
@@ -280,9 +280,11 @@ clarify(LpMeasure *m, const GPtrArray *hearings, const char *stage)
 void
 lp_hear(LpMeasure *m, GPtrArray *due, const char *stage)
 {
+    lp_posting_prepare(m, due);
     LP_EACH (LpHearing, hearing, due)
         lp_hearing_submit(m, hearing);
     lp_pool_run(m->pool, stage);
+    lp_posting_note(m, due);
     clarify(m, due, stage);
     g_ptr_array_set_size(due, 0);
 }

@@ -12,12 +12,15 @@
 #include "measure/measure.h"
 #include "world/kit.h"
 
+typedef struct LpHearing LpHearing;
+
 typedef struct {
     const LpHook *hook; /* NULL for the other layers. */
     LpKit *kit;
     char *slot;  /* In a survey, hooks that start for the same calls share a slot. */
     cJSON *args; /* These two are how the client starts it, once that is known. */
     cJSON *variables;
+    const LpHearing *sighting; /* The first survey in which its slot was started. */
     const char *disowned;
     bool warmed;  /* Its kit has had a first round. */
     guint checks; /* How many of its answers were asked for again, to learn its temper. */
@@ -39,8 +42,10 @@ struct LpMeasure {
     LpLayerSet sandbox;
     LpLayerSet hooks;
     LpLayerSet prompt_hooks; /* Those of PermissionRequest. */
-    GHashTable *hearings;    /* By a key that says what was asked. */
-    GHashTable *answers;     /* Likewise. */
+    LpLayerSet posting;      /* Those whose slots, in batched surveys, are http hooks. */
+    bool posting_failed;
+    GHashTable *hearings; /* By a key that says what was asked. */
+    GHashTable *answers;  /* Likewise. */
 };
 
 typedef enum {
@@ -51,7 +56,7 @@ typedef enum {
 } LpHearingStyle;
 
 /* One call put to the client. */
-typedef struct {
+struct LpHearing {
     LpHearingStyle style;
     const LpSubject *subject;
     LpLayerSet layers;
@@ -66,7 +71,7 @@ typedef struct {
     const char *failure; /* These two are interned. */
     const char *effect;
     cJSON *captures; /* By slot, an array of {"step", "folder", "input"}. */
-} LpHearing;
+};
 
 /* hearings.c. Gives the hearing known by `key`, or makes it from `request` and adds it to `due`.
  * With a NULL `due` it makes none. Takes `key` and the request's answers. */
@@ -81,6 +86,10 @@ void lp_hear(LpMeasure *m, GPtrArray *due, const char *stage);
 
 /* Only adds it to the pool, for the next run. */
 void lp_hearing_submit(LpMeasure *m, LpHearing *hearing);
+
+/* posting.c. Before the surveys in `due`, and after them. */
+void lp_posting_prepare(LpMeasure *m, const GPtrArray *due);
+void lp_posting_note(LpMeasure *m, const GPtrArray *heard);
 
 /* The tools of every client. Naming Grep or Glob changes the shell, so others get their own. */
 #define LP_USUAL_TOOLS                                                                             \

@@ -64,6 +64,12 @@ plays_late(const LpHearing *hearing, const char *slot)
     return false;
 }
 
+static bool
+is_batched(const LpHearing *hearing)
+{
+    return hearing->style == LP_HEARING_SURVEY && !lp_hearing_is_live(hearing);
+}
+
 static void
 put_slot(const LpHook *hook, cJSON *handler, void *data)
 {
@@ -73,13 +79,17 @@ put_slot(const LpHook *hook, cJSON *handler, void *data)
     const char *slot = survey ? scene->m->layers[index].slot : lp_own_slot(scene->m, index);
     cJSON *args = lp_json_get(handler, "args");
     g_autofree char *command = g_strconcat("exec " LP_HELPER_PATH " ", slot, NULL);
+    g_autofree char *url = g_strconcat(LP_MODEL_URL LP_SLOT_URL_PATH, slot, NULL);
+    bool posts = is_batched(scene->hearing) && (scene->m->posting & LP_LAYER_BIT(index));
 
     /* In the exec form the client fills in placeholders, and the slot sees the result. */
     if (cJSON_IsArray(args)) {
         cJSON_InsertItemInArray(args, 0, lp_json_text(lp_json_string(handler, "command")));
         cJSON_InsertItemInArray(args, 0, lp_json_text(slot));
     }
-    lp_json_set_text(handler, "type", "command");
+    lp_json_set_text(handler, "type", posts ? "http" : "command");
+    if (posts)
+        lp_json_set_text(handler, "url", url);
     lp_json_set_text(handler, "command", cJSON_IsArray(args) ? LP_HELPER_PATH : command);
     if (lp_json_get(handler, "timeout") == NULL ||
         cJSON_GetNumberValue(lp_json_get(handler, "timeout")) > 0)
@@ -259,6 +269,27 @@ prepare_sandbox(const LpHearing *hearing, cJSON *job, cJSON *flags)
             append_text(sandbox, "network", "allowedDomains", *line + strlen("reached "));
 }
 
+/* One client can go from one set of deny and ask rules to another, but for a sandbox, which is set
+ * up from them, and the modes in which it drops some allow rules as it starts. */
+static void
+add_kin(const LpMeasure *m, const LpHearing *hearing, cJSON *job)
+{
+    LpHearing bare = *hearing;
+    LpCondition condition = hearing->condition != NULL ? *hearing->condition : (LpCondition){ 0 };
+
+    if (hearing->style == LP_HEARING_FRESH || (hearing->layers & m->sandbox) ||
+        lp_equal(hearing->mode, "auto") || lp_equal(hearing->mode, "plan"))
+        return;
+    condition.respelt = NULL;
+    bare.condition = &condition;
+    bare.layers &= ~m->rules;
+
+    g_autoptr(cJSON) files = render(m, &bare);
+    g_autofree char *text = lp_json_print(files);
+    g_autofree char *digest = lp_short_digest(text, 32);
+    lp_json_set_text(job, "kin", digest);
+}
+
 cJSON *
 lp_hearing_job(LpMeasure *m, const LpHearing *hearing)
 {
@@ -276,8 +307,10 @@ lp_hearing_job(LpMeasure *m, const LpHearing *hearing)
     /* Real hooks run unwatched there, so what its results depend on is not known. */
     cJSON_AddBoolToObject(job, "uncached", hearing->style == LP_HEARING_FRESH || hearing->uncached);
     cJSON_AddBoolToObject(job, "live", lp_hearing_is_live(hearing));
-    cJSON_AddBoolToObject(job, "batch",
-                          hearing->style == LP_HEARING_SURVEY && !lp_hearing_is_live(hearing));
+    cJSON_AddBoolToObject(job, "batch", is_batched(hearing));
+    cJSON_AddBoolToObject(job, "terse", hearing->style != LP_HEARING_FRESH);
+    cJSON_AddBoolToObject(flags, "includeGitInstructions", hearing->style == LP_HEARING_FRESH);
+    add_kin(m, hearing, job);
     if (lp_hearing_is_live(hearing))
         lp_scene_set(m, hearing->subject, job);
     if (hearing->layers & m->sandbox)

@@ -19,6 +19,8 @@
 
 /* The scripted model, which is also the proxy behind which every host stands. */
 #define LP_MODEL_PORT 47100
+#define LP_MODEL_URL "http://127.0.0.1:" G_STRINGIFY(LP_MODEL_PORT)
+#define LP_SLOT_URL_PATH "/slot/"
 #define LP_HOST_GREETING "layerproof stand-in host"
 
 /* Between the arguments of a stand-in's record. */

@@ -2,15 +2,10 @@
 
 #include "base/stream.h"
 #include "world/cache.h"
-#include "world/jail.h"
+#include "world/worker.h"
 
-#include <signal.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-/* The agent has shorter limits for all that it runs. These are for a world that is broken. */
-#define SILENCE ((gint64)300 * G_USEC_PER_SEC)
-#define MAX_LINE (64 << 20)
+/* Enough for the kinds of world that one step of an audit goes back and forth between. */
+#define SPARE_WORLDS 8
 
 struct LpGroup {
     cJSON *job;
@@ -19,9 +14,11 @@ struct LpGroup {
     void *data;
     GPtrArray *items; /* As text. */
     GPtrArray *tags;
+    guint given; /* How many of them have gone to a world. */
     char *abandoned;
     LpShelf *shelf; /* NULL if its results are not cached. */
     char *files;    /* A digest of the settings files. */
+    char *world;    /* Equal for groups that one world can serve. */
 };
 
 /* Some of a group's items, and the world that is running them. */
@@ -31,12 +28,11 @@ typedef struct {
     guint first;
     guint count;
     guint done;
-    LpJail jail;
-    GString *unread;
-    GString *complaint;
+    LpWorker *worker;
     GString *pending; /* For the cache, once the run is whole. */
-    gint64 heard;
 } Run;
+
+static guint pools;
 
 struct LpPool {
     guint jobs;
@@ -59,6 +55,7 @@ free_group(void *data)
     g_ptr_array_unref(group->tags);
     g_free(group->abandoned);
     g_free(group->files);
+    g_free(group->world);
     g_free(group);
 }
 
@@ -73,6 +70,7 @@ lp_pool_new(guint jobs, LpProgress progress)
         .groups = g_ptr_array_new_with_free_func(free_group),
         .by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
+    pools++;
     return pool;
 }
 
@@ -83,6 +81,8 @@ lp_pool_free(LpPool *pool)
     g_hash_table_unref(pool->by_key);
     g_clear_pointer(&pool->cache, lp_cache_free);
     g_free(pool);
+    if (--pools == 0)
+        lp_workers_end_idle();
 }
 
 void
@@ -104,7 +104,7 @@ lp_pool_open(LpPool *pool, const char *key, cJSON *job, LpShare share, LpTakeRes
     LpGroup *group = g_new(LpGroup, 1);
 
     *group =
-        (LpGroup){ job, share, take, data, lp_strings_new(), g_ptr_array_new(), NULL, NULL, NULL };
+        (LpGroup){ job, share, take, data, .items = lp_strings_new(), .tags = g_ptr_array_new() };
     g_ptr_array_add(pool->groups, group);
     g_hash_table_insert(pool->by_key, g_strdup(key), group);
     return group;
@@ -170,78 +170,128 @@ fail_rest(Run *run, const char *reason)
         deliver(run, result);
 }
 
-static GString *
-job_text(const Run *run)
+static char *
+order_text(const Run *run)
 {
-    g_autofree char *job = lp_json_print(run->group->job);
-    GString *text = g_string_new_len(job, (gssize)strlen(job) - 1);
+    const cJSON *files = lp_json_get(run->group->job, "files");
+    g_autofree char *printed = lp_json_get(run->group->job, "kin") ? lp_json_print(files) : NULL;
+    GString *text = g_string_new(NULL);
 
+    g_string_printf(text, "{\"files\":%s,\"items\":[", printed != NULL ? printed : "null");
     for (guint i = 0; i < run->count; i++) {
-        g_string_append(text, i == 0 ? ",\"items\":[" : ",");
+        g_string_append(text, i > 0 ? "," : "");
         g_string_append(text, run->group->items->pdata[run->first + i]);
     }
-    return g_string_append(text, "]}");
+    return g_string_free(g_string_append(text, "]}"), FALSE);
+}
+
+/* The work that has not gone to a world, in largest shares. */
+static double
+backlog(const LpGroup *group)
+{
+    return (double)(group->items->len - group->given) / group->share.most;
+}
+
+/* Shares shrink as the work runs out, so that all cores finish together. */
+static guint
+next_share(const LpPool *pool, const LpGroup *group)
+{
+    guint left = group->items->len - group->given;
+    double all = 0;
+
+    LP_EACH (const LpGroup, other, pool->groups)
+        all += backlog(other);
+
+    guint count = (guint)(group->share.most * MIN(1, all / (2 * pool->jobs)));
+    count = MAX(count, group->share.least);
+    return left < count + group->share.least ? left : count;
+}
+
+/* Takes `worker`, which may be NULL. */
+static void
+start(LpPool *pool, LpGroup *group, LpWorker *worker, GPtrArray *running)
+{
+    g_autoptr(GError) error = NULL;
+    Run run = { pool, group, group->given, next_share(pool, group), 0, worker, NULL };
+
+    group->given += run.count;
+    if (run.worker == NULL && group->abandoned == NULL)
+        run.worker = lp_worker_start(group->job, group->world, &error);
+    if (run.worker == NULL) {
+        fail_rest(&run, error != NULL ? error->message : group->abandoned);
+        return;
+    }
+
+    g_autofree char *order = order_text(&run);
+    lp_worker_send(run.worker, order);
+    run.pending = g_string_new(NULL);
+    g_ptr_array_add(running, g_memdup2(&run, sizeof run));
 }
 
 static bool
-start(Run *run)
+has_world(const LpGroup *group, const GPtrArray *running)
 {
-    if (run->group->abandoned != NULL) {
-        fail_rest(run, run->group->abandoned);
-        return false;
-    }
+    LP_EACH (const Run, run, running)
+        if (lp_equal(run->group->world, group->world))
+            return true;
+    return false;
+}
 
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GString) text = job_text(run);
-    int input = lp_memory_file(text->str, text->len);
-    bool started = lp_jail_start(run->group->job, input, &run->jail, &error);
-    close(input);
-    if (!started) {
-        fail_rest(run, error->message);
-        return false;
+/* First what an idle world can do, then what no world is doing. False if nothing is left. */
+static bool
+start_next(LpPool *pool, GPtrArray *running)
+{
+    LpGroup *unserved = NULL;
+    LpGroup *largest = NULL;
+
+    LP_EACH (LpGroup, group, pool->groups) {
+        if (group->given == group->items->len)
+            continue;
+
+        LpWorker *worker = group->abandoned == NULL ? lp_worker_idle(group->world) : NULL;
+        if (worker != NULL) {
+            start(pool, group, worker, running);
+            return true;
+        }
+        if (unserved == NULL && !has_world(group, running))
+            unserved = group;
+        if (largest == NULL || backlog(group) > backlog(largest))
+            largest = group;
     }
-    run->unread = g_string_new(NULL);
-    run->complaint = g_string_new(NULL);
-    run->pending = g_string_new(NULL);
-    run->heard = g_get_monotonic_time();
-    return true;
+    if (largest != NULL)
+        start(pool, unserved != NULL ? unserved : largest, NULL, running);
+    return largest != NULL;
 }
 
 static void
 finish(Run *run)
 {
-    kill(run->jail.pid, SIGKILL);
-    waitpid(run->jail.pid, NULL, 0);
-    while (run->done < run->count && run->complaint->len < 1000 &&
-           lp_read_more(run->jail.errors, run->complaint))
-        ;
-    close(run->jail.output);
-    close(run->jail.errors);
-    fail_rest(run, g_strstrip(g_string_truncate(run->complaint, 1000)->str));
-    g_string_free(run->unread, TRUE);
-    g_string_free(run->complaint, TRUE);
+    g_autofree char *complaint = NULL;
+
+    if (run->done == run->count && run->group->share.most > 1)
+        lp_worker_rest(run->worker, run->pool->jobs + SPARE_WORLDS);
+    else
+        lp_worker_end(run->worker, run->done < run->count ? &complaint : NULL);
+    if (complaint != NULL)
+        fail_rest(run, complaint);
     g_string_free(run->pending, TRUE);
 }
 
-/* Waits until a world has something to say, and takes those that are over out of `running`. */
+/* Waits until a world has something to say, and takes the runs that are over out of `running`. */
 static void
 attend(GPtrArray *running)
 {
-    g_autofree struct pollfd *watches = g_new(struct pollfd, running->len);
+    g_autofree struct pollfd(*watches)[LP_WORKER_WATCHES] =
+        g_malloc_n(running->len, sizeof *watches);
 
     for (guint i = 0; i < running->len; i++)
-        watches[i] = (struct pollfd){ ((Run *)running->pdata[i])->jail.output, POLLIN, 0 };
-    lp_poll_until(watches, running->len, g_get_monotonic_time() + G_USEC_PER_SEC);
+        lp_worker_watch(((Run *)running->pdata[i])->worker, watches[i]);
+    lp_poll_until(watches[0], (nfds_t)running->len * LP_WORKER_WATCHES,
+                  g_get_monotonic_time() + G_USEC_PER_SEC);
     for (guint i = running->len; i-- > 0;) {
         Run *run = running->pdata[i];
-        bool open = g_get_monotonic_time() - run->heard < SILENCE;
 
-        if (watches[i].revents != 0) {
-            open = lp_read_more(run->jail.output, run->unread) && run->unread->len < MAX_LINE;
-            run->heard = g_get_monotonic_time();
-            lp_take_lines(run->unread, on_line, run);
-        }
-        if (!open || run->done == run->count) {
+        if (!lp_worker_attend(run->worker, watches[i], on_line, run) || run->done == run->count) {
             finish(run);
             g_ptr_array_remove_index(running, i);
         }
@@ -272,57 +322,50 @@ recall(LpPool *pool, LpGroup *group)
     }
 }
 
-/* Equal shares, in a number that keeps every core busy to the end if the group is all there is. */
-static void
-split(LpPool *pool, LpGroup *group, GArray *runs)
+static char *
+world_key(const cJSON *job)
 {
-    guint total = group->items->len;
-    guint needed = (total + group->share.most - 1) / group->share.most;
-    guint even = (needed + pool->jobs - 1) / pool->jobs * pool->jobs;
-    guint parts = MAX(needed, MIN(even, total / group->share.least));
+    g_autoptr(GString) text = g_string_new(NULL);
 
-    for (guint part = 0, first = 0; part < parts; part++) {
-        Run run = { .pool = pool, .group = group, .first = first };
+    LP_JSON_EACH (member, job) {
+        bool exchangeable = lp_equal(member->string, "files") && lp_json_get(job, "kin") != NULL;
+        g_autofree char *value = exchangeable ? NULL : lp_json_print(member);
 
-        run.count = (total - first) / (parts - part);
-        first += run.count;
-        g_array_append_val(runs, run);
+        g_string_append_printf(text, "%s %s\n", member->string, value != NULL ? value : "");
     }
-    pool->total += total;
+    return lp_short_digest(text->str, 32);
 }
 
 static int
-longest_first(const void *a, const void *b)
+largest_first(const void *a, const void *b)
 {
-    const Run *one = a;
-    const Run *other = b;
+    double one = backlog(*(LpGroup *const *)a);
+    double other = backlog(*(LpGroup *const *)b);
 
-    return (int)(other->count * 1000 / other->group->share.most) -
-           (int)(one->count * 1000 / one->group->share.most);
+    return (one < other) - (one > other);
 }
 
 void
 lp_pool_run(LpPool *pool, const char *stage)
 {
-    g_autoptr(GArray) runs = g_array_new(false, false, sizeof(Run));
-    g_autoptr(GPtrArray) running = g_ptr_array_new();
+    g_autoptr(GPtrArray) running = g_ptr_array_new_with_free_func(g_free);
 
     pool->stage = stage;
     pool->done = pool->total = 0;
     LP_EACH (LpGroup, group, pool->groups) {
         if (pool->cache != NULL && !lp_json_true(group->job, "uncached"))
             recall(pool, group);
-        split(pool, group, runs);
+        group->world = group->items->len > 0 ? world_key(group->job) : NULL;
+        pool->total += group->items->len;
     }
-    /* The long ones go first, so that no core idles at the end. */
-    g_array_sort(runs, longest_first);
+    g_ptr_array_sort(pool->groups, largest_first);
     if (pool->progress != NULL && pool->total > 0)
         pool->progress(stage, 0, pool->total);
-    for (guint next = 0; next < runs->len || running->len > 0;) {
-        if (next == runs->len || running->len == pool->jobs)
+    for (bool more = true; more || running->len > 0;) {
+        while (more && running->len < pool->jobs)
+            more = start_next(pool, running);
+        if (running->len > 0)
             attend(running);
-        else if (start(&g_array_index(runs, Run, next++)))
-            g_ptr_array_add(running, &g_array_index(runs, Run, next - 1));
     }
     g_hash_table_remove_all(pool->by_key);
     g_ptr_array_set_size(pool->groups, 0);

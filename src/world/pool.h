@@ -27,11 +27,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LpPool, lp_pool_free)
 LpGroup *lp_pool_find(const LpPool *pool, const char *key);
 
 typedef struct {
-    guint least; /* A world is not worth starting for fewer items, unless it is the only one. */
-    guint most;
+    guint least; /* A world is given no fewer items at once, unless they are all there is. */
+    guint most;  /* About a second's work. With 1, each item has a world of its own. */
 } LpShare;
 
-/* Takes `job`. */
+/* Takes `job`. A world serves later groups too, if their jobs are the same. Where a job has a
+ * "kin", its "files" may differ: the agent is then given them with each order. */
 LpGroup *lp_pool_open(LpPool *pool, const char *key, cJSON *job, LpShare share, LpTakeResult take,
                       void *data);
 

@@ -59,6 +59,8 @@ lp_slot_main(char **args)
     copy(reply, stderr, LONG_MAX);
     fflush(NULL);
     /* A negative status is the signal that ended the hook. SIGSTOP stands for one that hung. */
+    while (status == -SIGSTOP)
+        pause();
     if (status < 0)
         raise(-status);
     return status;

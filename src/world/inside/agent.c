@@ -27,6 +27,33 @@ lp_agent_emit(int index, cJSON *result)
         _exit(1);
 }
 
+static cJSON *
+read_line(void)
+{
+    g_autofree char *line = NULL;
+    size_t capacity = 0;
+
+    return getline(&line, &capacity, stdin) > 0 ? cJSON_Parse(line) : NULL;
+}
+
+bool
+lp_agent_take_order(LpAgent *agent, GError **error)
+{
+    cJSON_Delete((cJSON *)agent->items);
+
+    g_autoptr(cJSON) order = read_line();
+    if (order == NULL)
+        return lp_fail(error, LP_ERROR_UNMEASURED, "no more orders");
+    agent->items = cJSON_DetachItemFromObject(order, "items");
+    agent->files_changed = cJSON_IsObject(lp_json_get(order, "files")) &&
+                           !cJSON_Compare(lp_json_get(order, "files"), agent->files, true);
+    if (!agent->files_changed)
+        return true;
+    cJSON_Delete((cJSON *)agent->files);
+    agent->files = cJSON_DetachItemFromObject(order, "files");
+    return lp_furnish_anew(agent, error);
+}
+
 static void
 limit(int resource, rlim_t most)
 {
@@ -80,13 +107,11 @@ lp_agent_main(void)
     }
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(GMappedFile) input = g_mapped_file_new_from_fd(STDIN_FILENO, false, &error);
-    cJSON *job = input != NULL ? cJSON_ParseWithLength(g_mapped_file_get_contents(input),
-                                                       g_mapped_file_get_length(input))
-                               : NULL;
+    cJSON *job = read_line();
     const cJSON *site = lp_json_get(job, "site");
     LpAgent agent = {
         .job = job,
+        .files = cJSON_DetachItemFromObject(job, "files"),
         .site = { lp_json_string(site, "home"), lp_json_string(site, "project"),
                   lp_json_string(site, "branch"), lp_json_string(site, "remote") },
         .repository = lp_json_string(site, "repository"),

@@ -1,5 +1,6 @@
-/* The agent is this program as process 1 of a world. It reads one job on standard input, builds
- * the world's files, does the job's task, and writes one line of JSON for each item. */
+/* The agent is this program as process 1 of a world. It reads a job on standard input and builds
+ * the world's files. Each further line is an order, {"items", "files"}: it does the job's task for
+ * each item, and writes one line of JSON. */
 #pragma once
 
 #include "base/json.h"
@@ -8,6 +9,9 @@
 
 typedef struct {
     const cJSON *job;
+    const cJSON *items; /* Of the order in hand. */
+    const cJSON *files; /* The settings files as they are now. */
+    bool files_changed; /* With this order. */
     LpSite site;
     const char *repository; /* The project, or a folder above it. */
     GStrv environment;
@@ -21,6 +25,9 @@ typedef struct {
 #define LP_AGENT_ARGUMENT "--inside-world"
 
 int lp_agent_main(void);
+
+/* Waits for the next order, and puts its files in place. False if there are no more. */
+bool lp_agent_take_order(LpAgent *agent, GError **error);
 
 /* Writes `result`, which it takes, for the item at `index`. */
 void lp_agent_emit(int index, cJSON *result);

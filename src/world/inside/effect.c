@@ -105,12 +105,12 @@ lp_effect_take(LpAgent *agent, const char *output, bool worked, GError **error)
     return lp_tree_undo(agent->tree, changes, error) ? g_steal_pointer(&effect) : NULL;
 }
 
-bool
-lp_effects_task(LpAgent *agent, GError **error)
+static bool
+run_commands(LpAgent *agent, GError **error)
 {
     int index = 0;
 
-    LP_JSON_EACH (item, lp_json_get(agent->job, "items")) {
+    LP_JSON_EACH (item, agent->items) {
         char *argv[] = { "/bin/bash", "-c", (char *)lp_json_string(item, "command"), NULL };
         LpProgram program = { argv, agent->environment, agent->site.project, NULL, false };
         g_auto(LpEnding) ending = lp_process_run(&program, COMMAND_SECONDS);
@@ -136,4 +136,12 @@ lp_effects_task(LpAgent *agent, GError **error)
         lp_agent_emit(index++, result);
     }
     return true;
+}
+
+bool
+lp_effects_task(LpAgent *agent, GError **error)
+{
+    while (lp_agent_take_order(agent, error) && run_commands(agent, error))
+        ;
+    return false;
 }

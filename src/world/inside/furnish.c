@@ -166,8 +166,7 @@ lp_furnish(LpAgent *agent, GError **error)
 
     if (!put_system_files(agent, error) || !lp_repository_build(agent, error) ||
         !put_stand_ins(agent, error) || !put_decoys(agent, error) ||
-        !put_files(lp_json_get(agent->job, "kit"), error) ||
-        !put_files(lp_json_get(agent->job, "files"), error))
+        !put_files(lp_json_get(agent->job, "kit"), error) || !put_files(agent->files, error))
         return false;
     lp_strings_add(roots, "/dev/shm");
     LP_JSON_EACH (root, lp_json_get(agent->job, "roots"))
@@ -175,5 +174,14 @@ lp_furnish(LpAgent *agent, GError **error)
     g_autofree char *index = g_build_filename(agent->repository, ".git/index", NULL);
     agent->staged = lp_repository_staged(index);
     agent->tree = lp_tree_new(roots);
+    return true;
+}
+
+bool
+lp_furnish_anew(LpAgent *agent, GError **error)
+{
+    if (!put_files(agent->files, error))
+        return false;
+    lp_tree_adopt(agent->tree);
     return true;
 }

@@ -33,15 +33,13 @@ answer(const LpAgent *agent, const cJSON *run, bool *runaway)
     return result;
 }
 
-bool
-lp_hooks_task(LpAgent *agent, GError **error)
+static bool
+run_items(LpAgent *agent, GError **error)
 {
     int index = 0;
     int runaways = 0;
 
-    if (!lp_trace_start(agent->job, error))
-        return false;
-    LP_JSON_EACH (item, lp_json_get(agent->job, "items")) {
+    LP_JSON_EACH (item, agent->items) {
         if (runaways == MAX_RUNAWAYS)
             return lp_fail(error, LP_ERROR_UNMEASURED,
                            "it hung or passed a limit of the jail on the calls before");
@@ -68,4 +66,13 @@ lp_hooks_task(LpAgent *agent, GError **error)
             return false;
     }
     return true;
+}
+
+bool
+lp_hooks_task(LpAgent *agent, GError **error)
+{
+    if (lp_trace_start(agent->job, error))
+        while (lp_agent_take_order(agent, error) && run_items(agent, error))
+            ;
+    return false;
 }
