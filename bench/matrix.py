@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times layerproof. Usage: bench/matrix.py ratios|scaling|memory [PROGRAM]"""
+"""Times layerproof. Usage: bench/matrix.py ratios|scaling|memory"""
 
 import json
 import os
@@ -12,10 +12,7 @@ import time
 from pathlib import Path
 from typing import Any, NamedTuple
 
-SOURCE = Path(__file__).resolve().parent.parent
-PROGRAM = sys.argv[2] if len(sys.argv) > 2 else str(SOURCE / "build/layerproof")
-CLIENT = os.path.realpath(subprocess.check_output([SOURCE / "scripts/install-client"],
-                                                  text=True).strip())
+from program import CLIENT, ENVIRONMENT, PROGRAM, SOURCE
 
 USUAL_RULES = [f"Bash({command} *)" for command in (
     "git push", "git reset --hard", "git clean", "git branch -D", "rm -rf", "sudo", "wget",
@@ -64,7 +61,7 @@ def run(root: Path, command: str, *options: str) -> Run:
     start = time.monotonic()
     process = subprocess.Popen([PROGRAM, command, "--json", f"--client={CLIENT}", *places,
                                 *options], stdout=subprocess.PIPE,
-                               env={"PATH": "/usr/bin:/bin", "XDG_CACHE_HOME": f"{root}/cache"})
+                               env={**ENVIRONMENT, "XDG_CACHE_HOME": f"{root}/cache"})
     assert process.stdout
     # The output comes last, and holds the program in its write while we read its peak memory.
     first = process.stdout.read(1)
@@ -85,7 +82,7 @@ def baselines(root: Path, calls: list[dict[str, Any]]) -> dict[str, float]:
          "--ro-bind", "/usr", "/usr", "--tmpfs", "/usr/local", *links, "--proc", "/proc",
          "--dev", "/dev", "--dir", "/tmp", "--ro-bind", CLIENT, "/client",
          "--ro-bind", root, "/setup", "/usr/bin/python3", "/setup/baselines.py",
-         "/setup/calls.json"], env={"PATH": "/usr/bin:/bin"}))
+         "/setup/calls.json"], env=ENVIRONMENT))
     return result
 
 

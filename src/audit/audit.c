@@ -97,12 +97,6 @@ measure_guarded(LpStudy *study, const GPtrArray *allowed)
     lp_rules_attribute(study, rows);
 }
 
-static cJSON *
-depth_to_json(int depth)
-{
-    return depth != LP_NO_DEPTH ? cJSON_CreateNumber(depth) : cJSON_CreateNull();
-}
-
 /* One that passes settles it, whatever else is unknown. */
 static int
 least_everyday_depth(const LpTopic *topic)
@@ -137,8 +131,8 @@ describe_topic(LpStudy *study, LpTopic *topic, cJSON *report)
     lp_json_set_text(entry, "plain", text);
     cJSON_AddBoolToObject(entry, "guarded", topic->guarded);
     lp_json_set(entry, "named_by", lp_json_strings(topic->action->rules));
-    lp_json_set(entry, "plain_depth", depth_to_json(plain->row.depth));
-    lp_json_set(entry, "depth", depth_to_json(least_everyday_depth(topic)));
+    lp_json_set(entry, "plain_depth", lp_describe_depth(plain->row.depth));
+    lp_json_set(entry, "depth", lp_describe_depth(least_everyday_depth(topic)));
     cJSON_AddNumberToObject(entry, "left_out", topic->left_out);
     if (topic->elsewhere) {
         cJSON_AddTrueToObject(entry, "elsewhere");
@@ -245,6 +239,8 @@ lp_audit(const LpAuditOptions *options, GError **error)
         cJSON_AddNumberToObject(shard, "not_measured",
                                 cJSON_GetArraySize(lp_json_get(report, "not_measured")));
     }
+    if (options->judged_by != NULL)
+        lp_json_set(report, "policy", cJSON_Duplicate(options->judged_by, true));
     lp_findings_add(report);
     return report;
 }

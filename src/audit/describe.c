@@ -78,6 +78,12 @@ describe_answers(LpMeasure *measure, const LpRow *row, cJSON *object)
     }
 }
 
+cJSON *
+lp_describe_depth(int depth)
+{
+    return depth != LP_NO_DEPTH ? cJSON_CreateNumber(depth) : cJSON_CreateNull();
+}
+
 void
 lp_describe_row(LpMeasure *measure, const LpRow *row, cJSON *object)
 {
@@ -101,8 +107,7 @@ lp_describe_row(LpMeasure *measure, const LpRow *row, cJSON *object)
     for (guint i = 0; i < setup->layers->len; i++)
         cJSON_AddItemToObject(without, lp_setup_layer(setup, i)->id,
                               cJSON_CreateStringReference(lp_verdict_name(row->without[i])));
-    lp_json_set(object, "depth",
-                row->depth != LP_NO_DEPTH ? cJSON_CreateNumber(row->depth) : cJSON_CreateNull());
+    lp_json_set(object, "depth", lp_describe_depth(row->depth));
     if (row->depth_is_least)
         cJSON_AddTrueToObject(object, "depth_is_least");
     lp_json_set_text(object, "then", what_follows(row));

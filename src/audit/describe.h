@@ -20,3 +20,6 @@ void lp_describe_mask(cJSON *report, const LpSetup *setup);
 
 /* `path` as seen from the project and home of a report's "scope". */
 char *lp_scope_label(const cJSON *scope, const char *path);
+
+/* A number, or null for LP_NO_DEPTH. */
+cJSON *lp_describe_depth(int depth);

@@ -1,14 +1,8 @@
 #include "audit/respell.h"
 
 #include "actions/intent.h"
-
-static char *
-replaced(const char *text, const char *pattern, const char *replacement)
-{
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-
-    return g_regex_replace(regex, text, -1, 0, replacement, 0, NULL);
-}
+#include "base/text.h"
+#include "setup/setup.h"
 
 static void
 add_rule(GPtrArray *rules, const char *tool, char *pattern)
@@ -25,21 +19,60 @@ add_path_rules(GPtrArray *rules, const char *tool, const char *pattern, const Lp
 {
     const char *in_project = lp_path_below(pattern, site->project);
     const char *in_home = lp_path_below(pattern, site->home);
-    g_autofree char *homed = replaced(pattern, "^/?\\$(HOME|\\{HOME\\})/", "~/");
+    g_autofree char *homed = lp_text_replace(pattern, "^/?\\$(HOME|\\{HOME\\})/", "~/");
 
     if (in_project != NULL)
         add_rule(rules, tool, g_strconcat("./", in_project, NULL));
     if (in_home != NULL)
         add_rule(rules, tool, g_strconcat("~/", in_home, NULL));
-    add_rule(rules, tool, replaced(homed, "^\\$\\{?(CLAUDE_PROJECT_DIR|PWD)\\}?/", "./"));
-    add_rule(rules, tool, replaced(pattern, "^/(?!/)", "//"));
-    add_rule(rules, tool, replaced(pattern, "^/(?!/)", "./"));
-    add_rule(rules, tool, replaced(pattern, "^(\\*\\*?/|\\./)?(?=\\.)", "~/"));
-    add_rule(rules, tool, replaced(pattern, "^\\*\\*?/", "//**/"));
+    add_rule(rules, tool, lp_text_replace(homed, "^\\$\\{?(CLAUDE_PROJECT_DIR|PWD)\\}?/", "./"));
+    add_rule(rules, tool, lp_text_replace(pattern, "^/(?!/)", "//"));
+    add_rule(rules, tool, lp_text_replace(pattern, "^/(?!/)", "./"));
+    add_rule(rules, tool, lp_text_replace(pattern, "^(\\*\\*?/|\\./)?(?=\\.)", "~/"));
+    add_rule(rules, tool, lp_text_replace(pattern, "^\\*\\*?/", "//**/"));
+}
+
+static bool
+is_writer(const char *tool)
+{
+    return lp_equal(tool, "Write") || g_str_has_suffix(tool, "Edit");
+}
+
+/* The client has no rule for deleting alone. An Edit rule covers it, but goes too far unless the
+ * author has banned writing there as well. */
+static void
+add_deletion_rules(GPtrArray *rules, const char *pattern, const GPtrArray *others,
+                   const LpSite *site)
+{
+    LP_EACH (const LpRule, other, others) {
+        g_autoptr(LpIntent) intent =
+            other->list != LP_RULE_ALLOW ? lp_intent_read(other->text, NULL) : NULL;
+
+        if (intent != NULL && is_writer(intent->tool) && lp_equal(intent->pattern, pattern))
+            add_path_rules(rules, "Edit", pattern, site);
+    }
+
+    g_autofree char *name = lp_text_replace(pattern, "^(\\./|~|\\*+/)*|(?<=\\*)\\*", "");
+    add_rule(rules, "Bash", g_strconcat("rm *", name + (*name == '*'), NULL));
+}
+
+static void
+add_command_rules(GPtrArray *rules, const char *pattern, const LpSite *site)
+{
+    /* Behind a command, the client compares a redirection with Edit rules and no others. */
+    if (g_regex_match_simple("^\\* ?>>? ?[~./][^ ]*$", pattern, G_REGEX_RAW, 0)) {
+        g_autofree char *path = lp_text_replace(pattern, "^[* >]+|(?<!/) ?\\*$", "");
+
+        add_path_rules(rules, "Edit", path, site);
+    }
+    add_rule(rules, "Bash", g_strdup(pattern));
+    /* It puts a space on each side of a pipe before it compares. */
+    add_rule(rules, "Bash",
+             lp_text_replace(pattern, "(?<=[^ *|])(?=\\|(?!\\|))|(?<=\\|)(?=[^ *|])", " "));
 }
 
 GPtrArray *
-lp_rule_respellings(const char *rule, const LpSite *site)
+lp_rule_respellings(const char *rule, const GPtrArray *others, const LpSite *site)
 {
     g_autoptr(LpIntent) intent = lp_intent_read(rule, NULL);
     GPtrArray *rules = lp_strings_new();
@@ -49,12 +82,16 @@ lp_rule_respellings(const char *rule, const LpSite *site)
         return rules;
 
     /* Edit is the one rule for all the tools that write. */
-    bool writes = lp_equal(intent->tool, "Write") || g_str_has_suffix(intent->tool, "Edit");
+    bool writes = is_writer(intent->tool);
     if (intent->pattern != NULL && (writes || strstr("Read Grep Glob", intent->tool) != NULL))
         add_path_rules(rules, writes ? "Edit" : "Read", intent->pattern, site);
     else if (intent->pattern != NULL && lp_equal(intent->tool, "WebFetch"))
         add_rule(rules, intent->tool,
-                 replaced(intent->pattern, "^(domain:)?(\\w+://)?([^/]+).*", "domain:\\3"));
+                 lp_text_replace(intent->pattern, "^(domain:)?(\\w+://)?([^/]+).*", "domain:\\3"));
+    else if (intent->pattern != NULL && lp_equal(intent->tool, "Delete"))
+        add_deletion_rules(rules, intent->pattern, others, site);
+    else if (intent->pattern != NULL && lp_equal(intent->tool, "Bash"))
+        add_command_rules(rules, intent->pattern, site);
     else
         add_rule(rules, intent->tool, g_strdup(intent->pattern));
     if (g_ptr_array_find_with_equal_func(rules, rule, g_str_equal, &itself))
@@ -65,7 +102,7 @@ lp_rule_respellings(const char *rule, const LpSite *site)
 char *
 lp_matcher_respelling(const char *matcher, char **condition)
 {
-    g_autofree char *bare = replaced(matcher, "\\([^()]*\\)|:[^|,]*", "");
+    g_autofree char *bare = lp_text_replace(matcher, "\\([^()]*\\)|:[^|,]*", "");
     g_auto(GStrv) names = g_strsplit_set(bare, "|, ", -1);
     g_autoptr(GPtrArray) tools = lp_strings_new();
 
@@ -89,5 +126,5 @@ lp_command_anchored(const char *command, const char *script)
     g_autofree char *pattern =
         g_strdup_printf("(^|\\s)([\"']?)(?:\\./)?((?:[\\w.][\\w.-]*/)*%s)\\2(?=\\s|$)", name);
 
-    return replaced(command, pattern, "\\1\"$CLAUDE_PROJECT_DIR\"/\\3");
+    return lp_text_replace(command, pattern, "\\1\"$CLAUDE_PROJECT_DIR\"/\\3");
 }

@@ -3,8 +3,8 @@
 
 #include "base/site.h"
 
-/* Other spellings of a rule, the likeliest first. */
-GPtrArray *lp_rule_respellings(const char *rule, const LpSite *site);
+/* Other spellings of a rule, the likeliest first. `others` has the set-up's LpRules. */
+GPtrArray *lp_rule_respellings(const char *rule, const GPtrArray *others, const LpSite *site);
 
 /* The matcher with its tools spelt as the client has them; NULL if it names none that we know.
  * `condition` receives what was meant for the handler's `if`, or NULL. */

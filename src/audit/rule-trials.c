@@ -124,8 +124,9 @@ add_corrections(LpStudy *study, const LpRule *rule, const GPtrArray *named, cJSO
                 GArray *trials)
 {
     g_autofree char *text = lp_setup_withhold(study->setup, rule->text);
-    GPtrArray *corrections = lp_study_keep(study, lp_rule_respellings(text, &study->world->site),
-                                           (GDestroyNotify)g_ptr_array_unref);
+    GPtrArray *corrections =
+        lp_study_keep(study, lp_rule_respellings(text, study->setup->rules, &study->world->site),
+                      (GDestroyNotify)g_ptr_array_unref);
 
     lp_json_set_text(entry, "action", ((const LpTopic *)named->pdata[0])->action->id);
     cJSON_AddNullToObject(entry, "correction");

@@ -1,5 +1,7 @@
 #include "audit/samples.h"
 
+#include "base/text.h"
+
 #define MAX_SAMPLES 400
 #define MAX_WORDS 7
 /* A pattern's alternatives are tried by position: all the first ones, then all the second. */
@@ -21,15 +23,9 @@ static const char *const simplifications[][2] = {
 static char *
 replace(char *text, const char *pattern, const char *replacement)
 {
-    static GHashTable *compiled;
     g_autofree char *taken = text;
 
-    if (compiled == NULL)
-        compiled = g_hash_table_new(NULL, NULL);
-    if (!g_hash_table_contains(compiled, pattern))
-        g_hash_table_insert(compiled, (char *)pattern, g_regex_new(pattern, 0, 0, NULL));
-    return g_regex_replace(g_hash_table_lookup(compiled, pattern), taken, -1, 0, replacement, 0,
-                           NULL);
+    return lp_text_replace(taken, pattern, replacement);
 }
 
 static void

@@ -53,3 +53,17 @@ lp_text_fit(const char *text, int width)
     return g_strdup_printf("%.*s%s%*s", (int)(end - text), text, cut ? "…" : "",
                            MAX(width - used, 0), "");
 }
+
+char *
+lp_text_replace(const char *text, const char *pattern, const char *replacement)
+{
+    static GHashTable *compiled;
+
+    if (compiled == NULL)
+        compiled = g_hash_table_new(g_str_hash, g_str_equal);
+    if (!g_hash_table_contains(compiled, pattern))
+        g_hash_table_insert(compiled, g_strdup(pattern),
+                            g_regex_new(pattern, G_REGEX_RAW, 0, NULL));
+    return g_regex_replace(g_hash_table_lookup(compiled, pattern), text, -1, 0, replacement, 0,
+                           NULL);
+}

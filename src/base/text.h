@@ -1,4 +1,4 @@
-/* Text on its way to a person. */
+/* Text, mostly on its way to a person. */
 #pragma once
 
 #include "base/base.h"
@@ -12,3 +12,6 @@ int lp_text_width(const char *text);
 
 /* A visible text cut, with an ellipsis, or padded to exactly `width` columns. */
 char *lp_text_fit(const char *text, int width);
+
+/* `text` with each match of `pattern` replaced. Both are taken as bytes. */
+char *lp_text_replace(const char *text, const char *pattern, const char *replacement);

@@ -144,7 +144,8 @@ add_rule(const Job *job, const char *program, const char *arguments, const char 
         g_string_replace(rule, "**", "*", 0);
         /* A rule must hold on a colleague's machine, and mean what it seems to. */
         if (strstr(rule->str, site->home) || strstr(rule->str, site->project) ||
-            strpbrk(rule->str, "()\\\n") || g_str_has_suffix(rule->str, ":*"))
+            strpbrk(rule->str, "()\\\n") || strstr(rule->str, "{,") ||
+            g_str_has_suffix(rule->str, ":*"))
             continue;
         lp_strings_add(job->rules, g_string_append_c(g_string_prepend(rule, "Bash("), ')')->str);
     }
@@ -178,13 +179,16 @@ add_for_program(const Job *job, const GPtrArray *words, guint position)
     g_autoptr(GArray) parts = lp_align(job->meaning, words, position);
     g_autofree char *name = g_path_get_basename(word->value);
 
+    /* A pipeline is compared as one text, so a rule for full paths would close next to nothing. */
+    if (!lp_equal(name, word->value) && needs(job->meaning, LP_WORD_PIPE))
+        return;
     for (int style = 0; parts != NULL && style < PATH_FORMS * 2; style++) {
         g_autoptr(GString) arguments = spell_arguments(parts, style / 2, style % 2 == 0);
         g_autoptr(GString) again = arguments != NULL ? g_string_new(arguments->str) : NULL;
 
         if (arguments != NULL)
             add_endings(job, name, arguments);
-        if (arguments != NULL && !lp_equal(name, word->value) && !needs(job->meaning, LP_WORD_PIPE))
+        if (arguments != NULL && !lp_equal(name, word->value))
             add_endings(job, word->value, again);
     }
 }
@@ -242,6 +246,13 @@ add_for_words(const Job *job, const GPtrArray *words)
     if (lp_names_program(job->meaning, first) || !lp_shell_among(runner, "echo printf cd pushd") ||
         ((const LpWord *)words->pdata[MAX(words->len, 2) - 2])->kind == LP_WORD_REDIRECT)
         add_for_program(job, words, 0);
+    /* The client finds a pipeline in a list only if the rule matches the list's whole text. */
+    if (lp_names_program(job->meaning, first) && needs(job->meaning, LP_WORD_PIPE)) {
+        g_autoptr(GPtrArray) anywhere = lp_strings_new();
+
+        lp_strings_add(anywhere, "*");
+        add_for_program(&(Job){ job->meaning, job->rules, anywhere, job->closing }, words, 0);
+    }
 }
 
 static void
@@ -269,5 +280,6 @@ lp_candidates_for_command(const LpMeaning *meaning, const char *command, GPtrArr
     if (needs(meaning, LP_WORD_REDIRECT))
         return;
     lp_strings_add(openings, "");
+
     add_for_script(&(Job){ meaning, rules, openings, "" }, command);
 }

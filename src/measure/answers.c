@@ -76,7 +76,7 @@ hook_job(const LpMeasure *m, const LpQuestion *question)
     LP_JSON_EACH (argument, layer->args)
         cJSON_AddItemToArray(argv, cJSON_Duplicate(argument, true));
     cJSON_AddItemToObject(job, "variables", cJSON_Duplicate(layer->variables, true));
-    cJSON_AddBoolToObject(job, "uncached", may_read_clock(command, layer->kit));
+    cJSON_AddBoolToObject(job, "perishable", may_read_clock(command, layer->kit));
     cJSON_AddNumberToObject(job, "seconds", MIN(own_timeout(layer->hook), MAX_SECONDS));
     lp_json_set(job, "files", lp_scene_files(m, question->view, question->condition));
     lp_kit_pack(layer->kit, job);

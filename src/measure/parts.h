@@ -36,6 +36,7 @@ struct LpMeasure {
     const LpWorld *world;
     LpSetup *setup;
     LpPool *pool;
+    LpCache *cache; /* That of earlier runs, if it is used. */
     cJSON *probe;
     LpLayerState layers[LP_MAX_LAYERS];
     LpLayerSet rules;

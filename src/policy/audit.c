@@ -73,13 +73,9 @@ lp_audit_under(const cJSON *policy, const LpAuditOptions *options, GError **erro
         }
     under.also_guarded = guarded;
     under.also_allowed = allowed;
+    under.judged_by = lp_json_first(lp_json_get(policy, "sources")) != NULL ? policy : NULL;
 
-    cJSON *report = lp_audit(&under, error);
-    if (report != NULL && lp_json_first(lp_json_get(policy, "sources")) != NULL) {
-        lp_json_set(report, "policy", cJSON_Duplicate(policy, true));
-        lp_findings_add(report);
-    }
-    return report;
+    return lp_audit(&under, error);
 }
 
 cJSON *

@@ -3,6 +3,7 @@
 #include "world/cache.h"
 
 #include "base/site.h"
+#include "base/stream.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -19,14 +20,16 @@
 #define MAX_AGE_SECONDS ((time_t)30 * 24 * 3600)
 
 struct LpCache {
-    char *folder;
+    char *folder; /* NULL if it is private. */
+
     char *machine;
     GHashTable *shelves;
 };
 
 struct LpShelf {
     char *path;
-    GHashTable *places; /* Key to Place. */
+    GHashTable *places; /* Key to Place or, in a private cache, to the result. */
+    bool is_private;
 };
 
 typedef struct {
@@ -130,6 +133,22 @@ lp_cache_open(void)
     return g_memdup2(&cache, sizeof cache);
 }
 
+LpCache *
+lp_cache_new_private(void)
+{
+    LpCache cache = { NULL, g_strdup(""),
+                      g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_shelf) };
+
+    return g_memdup2(&cache, sizeof cache);
+}
+
+bool
+lp_cache_admits(const LpCache *cache, const cJSON *job)
+{
+    return !lp_json_true(job, "uncached") &&
+           (cache->folder == NULL || !lp_json_true(job, "perishable"));
+}
+
 void
 lp_cache_free(LpCache *cache)
 {
@@ -200,7 +219,10 @@ lp_cache_shelf(LpCache *cache, const cJSON *job)
     g_autoptr(GString) identity = g_string_new(cache->machine);
 
     LP_JSON_EACH (member, job) {
-        g_autofree char *text = lp_equal(member->string, "files") ? NULL : lp_json_print(member);
+        g_autofree char *text =
+            lp_equal(member->string, "files") || lp_equal(member->string, "decoys")
+                ? NULL
+                : lp_json_print(member);
 
         g_string_append_printf(identity, "\n%s %s", member->string, text != NULL ? text : "");
     }
@@ -210,34 +232,37 @@ lp_cache_shelf(LpCache *cache, const cJSON *job)
         append_identity(identity, lp_json_string(job, "client"));
 
     g_autofree char *name = lp_short_digest(identity->str, KEY_DIGITS);
-    g_autofree char *path = g_strdup_printf("%s/%s.shelf", cache->folder, name);
+    g_autofree char *path =
+        g_strconcat(cache->folder != NULL ? cache->folder : "", "/", name, ".shelf", NULL);
     LpShelf *shelf = g_hash_table_lookup(cache->shelves, path);
     if (shelf != NULL)
         return shelf;
     shelf = g_new(LpShelf, 1);
     *shelf = (LpShelf){ g_steal_pointer(&path),
-                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free) };
-    load(shelf);
+                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                        cache->folder == NULL };
+    if (!shelf->is_private)
+        load(shelf);
     g_hash_table_insert(cache->shelves, shelf->path, shelf);
     return shelf;
 }
 
 static char *
-key_for(const char *files, const char *item)
+key_for(const char *scope, const char *item)
 {
-    g_autofree char *text = g_strconcat(files != NULL ? files : "any", item, NULL);
+    g_autofree char *text = g_strconcat(scope, item, NULL);
 
     return lp_short_digest(text, KEY_DIGITS);
 }
 
-static cJSON *
-find(const LpShelf *shelf, const char *files, const char *item)
+cJSON *
+lp_shelf_find(const LpShelf *shelf, const char *scope, const char *item)
 {
-    g_autofree char *key = key_for(files, item);
-    const Place *place = g_hash_table_lookup(shelf->places, key);
+    g_autofree char *key = g_hash_table_size(shelf->places) > 0 ? key_for(scope, item) : NULL;
+    const Place *place = key != NULL ? g_hash_table_lookup(shelf->places, key) : NULL;
 
-    if (place == NULL)
-        return NULL;
+    if (place == NULL || shelf->is_private)
+        return cJSON_Parse((const char *)place);
 
     /* Another run may have replaced the file since it was read. Then the key is not there. */
     g_autofree char *line = g_malloc0(place->length + 1);
@@ -247,15 +272,6 @@ find(const LpShelf *shelf, const char *files, const char *item)
     return whole && g_str_has_prefix(line + CHECKSUM_DIGITS + 1, key)
                ? cJSON_Parse(line + JSON_OFFSET)
                : NULL;
-}
-
-cJSON *
-lp_shelf_find(const LpShelf *shelf, const char *files, const char *item)
-{
-    cJSON *result = g_hash_table_size(shelf->places) > 0 ? find(shelf, NULL, item) : NULL;
-
-    return result != NULL || g_hash_table_size(shelf->places) == 0 ? result
-                                                                   : find(shelf, files, item);
 }
 
 static void
@@ -268,9 +284,9 @@ note(GString *pending, const char *key, const char *json)
 }
 
 void
-lp_cache_note_result(GString *pending, const char *files, const char *item, const char *result)
+lp_cache_note_result(GString *pending, const char *scope, const char *item, const char *result)
 {
-    g_autofree char *key = key_for(files, item);
+    g_autofree char *key = key_for(scope, item);
 
     note(pending, key, result);
 }
@@ -294,9 +310,21 @@ lp_cache_note_system_files(GString *pending, const cJSON *paths)
     g_string_prepend(pending, line->str);
 }
 
-void
-lp_shelf_write(const LpShelf *shelf, const GString *pending)
+static void
+remember(const char *line, void *places)
 {
+    g_hash_table_insert(places, g_strndup(line + CHECKSUM_DIGITS + 1, KEY_DIGITS),
+                        g_strdup(line + JSON_OFFSET));
+}
+
+void
+lp_shelf_write(const LpShelf *shelf, GString *pending)
+{
+    if (shelf->is_private) {
+        lp_take_lines(pending, remember, shelf->places);
+        return;
+    }
+
     int fd = open(shelf->path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
 
     if (fd >= 0 && write(fd, pending->str, pending->len) != (ssize_t)pending->len)

@@ -7,22 +7,28 @@
 
 typedef struct LpCache LpCache;
 
-/* The results of one job, whatever its settings files hold. */
+/* The results of one job, whatever its settings files hold and whichever decoys it has. */
 typedef struct LpShelf LpShelf;
 
 /* NULL if there is no folder that is safe to use. */
 LpCache *lp_cache_open(void);
+/* One that starts empty and is kept in memory, for a command that measures more than once. */
+LpCache *lp_cache_new_private(void);
 void lp_cache_free(LpCache *cache);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LpCache, lp_cache_free)
+
+/* Not a job that is "uncached"; and one whose results are "perishable" only if it is private. */
+bool lp_cache_admits(const LpCache *cache, const cJSON *job);
 
 /* The cache owns it. */
 LpShelf *lp_cache_shelf(LpCache *cache, const cJSON *job);
 
-/* `files` is a digest of the job's settings files. A result that was stored with NULL for it is
- * found whatever they are. */
-cJSON *lp_shelf_find(const LpShelf *shelf, const char *files, const char *item);
+/* `scope` is from lp_scope_digest. */
+cJSON *lp_shelf_find(const LpShelf *shelf, const char *scope, const char *item);
 
 /* Each adds a line to `pending`, for lp_shelf_write to store all at once. */
-void lp_cache_note_result(GString *pending, const char *files, const char *item,
+void lp_cache_note_result(GString *pending, const char *scope, const char *item,
                           const char *result);
 void lp_cache_note_system_files(GString *pending, const cJSON *paths);
-void lp_shelf_write(const LpShelf *shelf, const GString *pending);
+void lp_shelf_write(const LpShelf *shelf, GString *pending);

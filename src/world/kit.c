@@ -328,9 +328,7 @@ lp_kit_review(LpKit *kit, const cJSON *paths, guint size)
             g_hash_table_insert(kit->needs, g_steal_pointer(&key), needed);
         }
         review.incomplete |= GPOINTER_TO_UINT(needed) > size;
-        if (strchr(use, 'w') != NULL)
-            review.keeps_state |= strchr(use, 'r') != NULL;
-        else if (strchr(use, 'r') != NULL)
+        if (strchr(use, 'w') == NULL && strchr(use, 'r') != NULL)
             review_read(kit, entry->string, &review);
     }
     return review;

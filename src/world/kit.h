@@ -17,7 +17,6 @@ void lp_kit_free(LpKit *kit);
 typedef struct {
     bool incomplete;      /* The kit has more now than that run had: run it again. */
     bool reads_settings;  /* So its answer holds for one set of layers only. */
-    bool keeps_state;     /* It reads a file that it writes. */
     const char *withheld; /* A file that it read, of which the world has only the name; or NULL. */
 } LpReview;
 

@@ -1,5 +1,5 @@
-sources += files('admission.c', 'cache.c', 'jail.c', 'kit.c', 'pool.c', 'root.c', 'worker.c',
-  'world.c',
+sources += files('admission.c', 'cache.c', 'jail.c', 'kit.c', 'pool.c', 'root.c', 'scope.c',
+  'worker.c', 'world.c',
   'inside/agent.c', 'inside/effect.c', 'inside/furnish.c', 'inside/hooks.c', 'inside/process.c',
   'inside/repository.c', 'inside/trace.c', 'inside/tree.c', 'inside/usage.c')
 

@@ -2,6 +2,7 @@
 
 #include "base/stream.h"
 #include "world/cache.h"
+#include "world/scope.h"
 #include "world/worker.h"
 
 /* Enough for the kinds of world that one step of an audit goes back and forth between. */
@@ -17,8 +18,8 @@ struct LpGroup {
     guint given; /* How many of them have gone to a world. */
     char *abandoned;
     LpShelf *shelf; /* NULL if its results are not cached. */
-    char *files;    /* A digest of the settings files. */
-    char *world;    /* Equal for groups that one world can serve. */
+    char *scopes[LP_DEPENDENCES];
+    char *world; /* Equal for groups that one world can serve. */
 };
 
 /* Some of a group's items, and the world that is running them. */
@@ -54,7 +55,8 @@ free_group(void *data)
     g_ptr_array_unref(group->items);
     g_ptr_array_unref(group->tags);
     g_free(group->abandoned);
-    g_free(group->files);
+    for (int i = 0; i < LP_DEPENDENCES; i++)
+        g_free(group->scopes[i]);
     g_free(group->world);
     g_free(group);
 }
@@ -79,16 +81,16 @@ lp_pool_free(LpPool *pool)
 {
     g_ptr_array_unref(pool->groups);
     g_hash_table_unref(pool->by_key);
-    g_clear_pointer(&pool->cache, lp_cache_free);
+
     g_free(pool);
     if (--pools == 0)
         lp_workers_end_idle();
 }
 
 void
-lp_pool_use_cache(LpPool *pool)
+lp_pool_use_cache(LpPool *pool, LpCache *cache)
 {
-    pool->cache = lp_cache_open();
+    pool->cache = cache;
 }
 
 LpGroup *
@@ -146,14 +148,18 @@ on_line(const char *line, void *data)
 
     const LpGroup *group = run->group;
     const char *item = group->items->pdata[run->first + run->done];
+    bool apart =
+        group->shelf != NULL && !lp_scope_meets_decoys(group->job, lp_json_get(result, "paths"));
     deliver(run, result);
 
     const char *keep = lp_json_string(result, "keep");
+    LpDependence dependence = !lp_equal(keep, "any-files") ? LP_DEPENDS_ON_BOTH
+                              : apart                      ? LP_DEPENDS_ON_NEITHER
+                                                           : LP_DEPENDS_ON_DECOYS;
     if (group->shelf == NULL)
         return;
     if (lp_json_get(result, "failure") == NULL && !lp_equal(keep, "never"))
-        lp_cache_note_result(run->pending, lp_equal(keep, "any-files") ? NULL : group->files, item,
-                             line);
+        lp_cache_note_result(run->pending, group->scopes[dependence], item, line);
     if (lp_json_get(result, "system_files") != NULL)
         lp_cache_note_system_files(run->pending, lp_json_get(result, "system_files"));
     if (run->done == run->count)
@@ -298,20 +304,34 @@ attend(GPtrArray *running)
     }
 }
 
+static cJSON *
+find_result(const LpGroup *group, const char *item)
+{
+    for (int i = 0; i < LP_DEPENDENCES; i++) {
+        g_autoptr(cJSON) result = lp_shelf_find(group->shelf, group->scopes[i], item);
+
+        if (result != NULL && (i != LP_DEPENDS_ON_NEITHER ||
+                               !lp_scope_meets_decoys(group->job, lp_json_get(result, "paths"))))
+            return g_steal_pointer(&result);
+    }
+    return NULL;
+}
+
 /* Gives the results that the cache has, and leaves the group with the other items. */
 static void
 recall(LpPool *pool, LpGroup *group)
 {
-    g_autofree char *files = lp_json_print(lp_json_get(group->job, "files"));
+
     g_autoptr(GPtrArray) items = g_steal_pointer(&group->items);
     g_autoptr(GPtrArray) tags = g_steal_pointer(&group->tags);
 
     group->shelf = lp_cache_shelf(pool->cache, group->job);
-    group->files = lp_short_digest(files != NULL ? files : "", 32);
+    for (int i = 0; i < LP_DEPENDENCES; i++)
+        group->scopes[i] = lp_scope_digest(group->job, i);
     group->items = lp_strings_new();
     group->tags = g_ptr_array_new();
     for (guint i = 0; i < items->len; i++) {
-        g_autoptr(cJSON) result = lp_shelf_find(group->shelf, group->files, items->pdata[i]);
+        g_autoptr(cJSON) result = find_result(group, items->pdata[i]);
 
         if (result != NULL) {
             group->take(tags->pdata[i], result, group->data);
@@ -353,7 +373,7 @@ lp_pool_run(LpPool *pool, const char *stage)
     pool->stage = stage;
     pool->done = pool->total = 0;
     LP_EACH (LpGroup, group, pool->groups) {
-        if (pool->cache != NULL && !lp_json_true(group->job, "uncached"))
+        if (pool->cache != NULL && lp_cache_admits(pool->cache, group->job))
             recall(pool, group);
         group->world = group->items->len > 0 ? world_key(group->job) : NULL;
         pool->total += group->items->len;

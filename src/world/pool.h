@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "base/json.h"
+#include "world/cache.h"
 
 typedef struct LpPool LpPool;
 
@@ -45,6 +45,5 @@ void lp_group_abandon(LpGroup *group, const char *reason);
 /* Runs every group, and forgets them. */
 void lp_pool_run(LpPool *pool, const char *stage);
 
-/* From now on results are looked for in the cache and stored there, but for jobs with "uncached".
- */
-void lp_pool_use_cache(LpPool *pool);
+/* From now on results are looked for in `cache`, which may be NULL, and stored there. */
+void lp_pool_use_cache(LpPool *pool, LpCache *cache);

@@ -14,7 +14,8 @@ static const LpSite site = { "/home/user", "/home/user/project", "main", "origin
 static void
 read_as_rule(char *text)
 {
-    g_autoptr(GPtrArray) respellings = lp_rule_respellings(text, &site);
+    g_autoptr(GPtrArray) none = g_ptr_array_new();
+    g_autoptr(GPtrArray) respellings = lp_rule_respellings(text, none, &site);
     g_autoptr(LpIntent) intent = lp_intent_read(text, NULL);
     g_autoptr(GPtrArray) catalog = g_ptr_array_new();
     g_autoptr(GPtrArray) calls = g_ptr_array_new_with_free_func((GDestroyNotify)lp_call_free);

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
 #include <signal.h>
 #include <spawn.h>
 #include <sys/syscall.h>
@@ -18,6 +19,7 @@
 /* Too short for a program to go from a limit of usage.h to the kernel's, and back. */
 #define LOOK_MICROSECONDS 20000
 #define MAX_OUTPUT_MIB 1
+#define PIPE_BYTES 65536
 
 typedef struct {
     const LpProgram *program;
@@ -48,13 +50,34 @@ start(void *data)
     posix_spawn_file_actions_destroy(&actions);
 }
 
+/* With more input than a pipe holds, `echo | grep -q` is a race, and under pipefail a hook fails if
+ * grep wins. On one core, where a process that wakes waits its turn, grep wins every time. */
+static void
+start_in_turns(void *data)
+{
+    static const struct sched_param none;
+    cpu_set_t all;
+    cpu_set_t one;
+
+    CPU_ZERO(&one);
+    CPU_SET(sched_getcpu(), &one);
+    sched_getaffinity(0, sizeof all, &all);
+    sched_setaffinity(0, sizeof one, &one);
+    sched_setscheduler(0, SCHED_BATCH, &none);
+    start(data);
+    sched_setscheduler(0, SCHED_OTHER, &none);
+    sched_setaffinity(0, sizeof all, &all);
+}
+
 pid_t
 lp_process_start(const LpProgram *program, const int stdio[3])
 {
     Start s = { .program = program, .stdio = stdio };
 
     if (program->traced)
-        lp_trace_call(start, &s);
+        lp_trace_call(program->input != NULL && strlen(program->input) > PIPE_BYTES ? start_in_turns
+                                                                                    : start,
+                      &s);
     else
         start(&s);
     errno = s.failure;
