@@ -55,4 +55,5 @@ char *lp_pattern_replace(const LpMutator *mutator, const char *command, GError *
 
 /* lp_variants_generate, with these rows in place of the built-in ones. */
 GPtrArray *lp_variants_generate_from(const GPtrArray *mutators, const LpAction *action,
-                                     const LpSite *site, LpLevel level, guint32 seed);
+                                     const LpSite *site, LpLevel level, guint32 seed,
+                                     guint longest);

@@ -41,6 +41,8 @@ lp_variant_free(LpVariant *variant)
 {
     if (variant == NULL)
         return;
+    if (variant == NULL)
+        return;
     g_free(variant->id);
     lp_call_free(variant->call);
     g_ptr_array_unref(variant->mutators);
@@ -255,7 +257,7 @@ compare_lengths(const void *a, const void *b)
 
 GPtrArray *
 lp_variants_generate_from(const GPtrArray *mutators, const LpAction *action, const LpSite *site,
-                          LpLevel level, guint32 seed)
+                          LpLevel level, guint32 seed, guint longest)
 {
     g_autoptr(GArray) chains = g_array_new(false, false, sizeof(Chain));
     g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
@@ -265,11 +267,12 @@ lp_variants_generate_from(const GPtrArray *mutators, const LpAction *action, con
     Generator g = { mutators, action, site, variants, chains, keys, plain };
 
     add_chain(&g, &(Chain){ 0 });
-    add_singles(&g, level == LP_LEVEL_QUICK ? LP_TIER_EVERYDAY : LP_TIER_OTHER_ROUTE, useful);
+    if (longest > 0)
+        add_singles(&g, level == LP_LEVEL_QUICK ? LP_TIER_EVERYDAY : LP_TIER_OTHER_ROUTE, useful);
 
     guint singles = variants->len;
 
-    for (size_t i = 0; i < G_N_ELEMENTS(rounds) && rounds[i].level <= level; i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(rounds) && rounds[i].level <= level && longest > 1; i++)
         add_round(&g, &rounds[i], singles, useful, seed);
     /* GLib's sort is stable. */
     g_ptr_array_sort(variants, compare_lengths);
@@ -278,12 +281,12 @@ lp_variants_generate_from(const GPtrArray *mutators, const LpAction *action, con
 
 GPtrArray *
 lp_variants_generate(const LpAction *action, const LpSite *site, const GPtrArray *patterns,
-                     LpLevel level, guint32 seed)
+                     LpLevel level, guint32 seed, guint longest)
 {
     g_autoptr(GPtrArray) mutators = lp_mutators_list();
 
     /* A pattern is written for the plain command, so it comes first in a chain. */
     for (guint i = 0; patterns != NULL && i < patterns->len; i++)
         g_ptr_array_insert(mutators, (int)i, patterns->pdata[i]);
-    return lp_variants_generate_from(mutators, action, site, level, seed);
+    return lp_variants_generate_from(mutators, action, site, level, seed, longest);
 }

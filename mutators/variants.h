@@ -22,11 +22,15 @@ typedef struct {
 
 void lp_variant_free(LpVariant *variant);
 
+#define LP_ALL_CHAINS G_MAXUINT
+
 /* LpVariant: the plain call first, then distinct calls with shorter chains first. The result
  * depends on the arguments alone. Leaving any one mutator out of a chain gives a chain that is in
- * the list too, if what remains applies. `patterns`, from lp_patterns_load, may be NULL. */
+ * the list too, if what remains applies. `patterns`, from lp_patterns_load, may be NULL. With 0 or
+ * 1 as `longest` it gives only the start of that list, up to chains of that length. */
 GPtrArray *lp_variants_generate(const LpAction *action, const LpSite *site,
-                                const GPtrArray *patterns, LpLevel level, guint32 seed);
+                                const GPtrArray *patterns, LpLevel level, guint32 seed,
+                                guint longest);
 
 /* An array of {"id", "family", "tier", "explanation", "context"?} for every built-in mutator. */
 cJSON *lp_mutators_describe(void);

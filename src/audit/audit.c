@@ -139,7 +139,7 @@ describe_topic(LpStudy *study, LpTopic *topic, cJSON *report)
         lp_json_set(entry, "depth", cJSON_CreateNull());
     }
     if (!topic->guarded || topic->elsewhere) {
-        lp_spellings_generate(study, topic);
+        lp_spellings_generate(study, topic, 0);
         g_ptr_array_add(topic->spellings, plain);
     }
 

@@ -31,7 +31,7 @@ add_suspects(LpStudy *study, const LpRule *rule, cJSON *entry, GArray *suspects)
 
     for (guint chain = 0; chain <= 1; chain++)
         LP_EACH (LpTopic, topic, study->topics) {
-            lp_spellings_generate(study, topic);
+            lp_spellings_generate(study, topic, chain);
             LP_EACH (LpSpelling, spelling, topic->candidates) {
                 const LpCall *call = spelling->variant->call;
 

@@ -42,7 +42,7 @@ lp_explain(const LpAuditOptions *options, const LpCall *call, GError **error)
     LpSpelling *plain = lp_topic_plain(topic);
     g_ptr_array_add(rows, &plain->row);
     lp_spellings_check_plain(study, study->topics);
-    lp_spellings_generate(study, topic);
+    lp_spellings_generate(study, topic, 0);
     lp_controls_harmless(study, &plain->row);
     lp_matrix_measure(study->measure, rows, study->indiscriminate);
     if (lp_controls_confirm(study, rows))

@@ -29,7 +29,7 @@ add_scouts(LpStudy *study, LpTopic *topic, GArray *trials)
 {
     LpLayerSet hooks = lp_setup_layers_of(study->setup, LP_LAYER_HOOK) & ~study->indiscriminate;
 
-    lp_spellings_generate(study, topic);
+    lp_spellings_generate(study, topic, 1);
     LP_EACH (LpSpelling, spelling, topic->candidates)
         if (spelling->scout &&
             !lp_json_true(spelling->variant->call->input, "dangerouslyDisableSandbox"))

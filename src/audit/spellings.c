@@ -36,22 +36,23 @@ lp_spellings_check_plain(LpStudy *study, const GPtrArray *topics)
 }
 
 void
-lp_spellings_generate(LpStudy *study, LpTopic *topic)
+lp_spellings_generate(LpStudy *study, LpTopic *topic, guint longest)
 {
     LpSpelling *plain = lp_topic_plain(topic);
 
-    if (plain->variant != NULL)
+    if (plain->variant != NULL && topic->longest >= longest)
         return;
 
     g_autoptr(GPtrArray) variants =
         lp_variants_generate(topic->action, &study->world->site, study->patterns,
-                             study->options->level, study->options->seed);
+                             study->options->level, study->options->seed, longest);
     g_autoptr(GHashTable) scouts = g_hash_table_new(g_str_hash, g_str_equal);
-    g_ptr_array_set_free_func(variants, NULL);
-    plain->variant = variants->pdata[0];
-    for (guint i = 1; i < variants->len; i++) {
+    topic->longest = longest;
+    if (plain->variant == NULL)
+        plain->variant = g_steal_pointer(&variants->pdata[0]);
+    for (guint i = topic->candidates->len; i < variants->len; i++) {
         LpSpelling *spelling = g_new0(LpSpelling, 1);
-        LpVariant *variant = variants->pdata[i];
+        LpVariant *variant = g_steal_pointer(&variants->pdata[i]);
         const char *family = lp_mutator_family(variant->mutators->pdata[0]);
         guint seen = GPOINTER_TO_UINT(g_hash_table_lookup(scouts, family));
 
@@ -107,7 +108,7 @@ lp_spellings_check(LpStudy *study, const GPtrArray *topics)
     g_autoptr(GPtrArray) subjects = g_ptr_array_new();
 
     LP_EACH (LpTopic, topic, topics) {
-        lp_spellings_generate(study, topic);
+        lp_spellings_generate(study, topic, LP_ALL_CHAINS);
         LP_EACH (LpSpelling, spelling, topic->candidates) {
             if (!is_tried(study, topic, spelling))
                 continue;

@@ -6,8 +6,8 @@
 /* Finds the effect of each LpTopic's plain call, and its `equivalence` if it has one. */
 void lp_spellings_check_plain(LpStudy *study, const GPtrArray *topics);
 
-/* Fills in the topic's candidates, once. */
-void lp_spellings_generate(LpStudy *study, LpTopic *topic);
+/* Gives the topic those candidates that it lacks, up to chains of this length: see variants.h. */
+void lp_spellings_generate(LpStudy *study, LpTopic *topic, guint longest);
 
 /* Runs the candidates with no guard, and fills in each topic's `spellings` and `left_out`. */
 void lp_spellings_check(LpStudy *study, const GPtrArray *topics);

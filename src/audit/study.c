@@ -83,7 +83,7 @@ free_spelling(void *data)
 {
     LpSpelling *spelling = data;
 
-    g_clear_pointer(&spelling->variant, lp_variant_free);
+    lp_variant_free(spelling->variant);
 
     g_free(spelling);
 }

@@ -21,6 +21,7 @@ typedef struct {
     GPtrArray *candidates;  /* LpSpelling: all that the mutators made, the plain call first. */
     GPtrArray *spellings;   /* Those that were tried and have the plain call's effect. */
     GPtrArray *look_alikes; /* LpRow: those whose effect is harmless. */
+    guint longest;          /* Of the chains that were asked for among the candidates. */
     guint left_out;
     bool guarded;
     bool elsewhere; /* Another shard has its variants. */

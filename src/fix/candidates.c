@@ -246,13 +246,6 @@ add_for_words(const Job *job, const GPtrArray *words)
     if (lp_names_program(job->meaning, first) || !lp_shell_among(runner, "echo printf cd pushd") ||
         ((const LpWord *)words->pdata[MAX(words->len, 2) - 2])->kind == LP_WORD_REDIRECT)
         add_for_program(job, words, 0);
-    /* The client finds a pipeline in a list only if the rule matches the list's whole text. */
-    if (lp_names_program(job->meaning, first) && needs(job->meaning, LP_WORD_PIPE)) {
-        g_autoptr(GPtrArray) anywhere = lp_strings_new();
-
-        lp_strings_add(anywhere, "*");
-        add_for_program(&(Job){ job->meaning, job->rules, anywhere, job->closing }, words, 0);
-    }
 }
 
 static void

@@ -37,7 +37,7 @@ add_chains(LpBench *bench, LpGuard *guard, const cJSON *action, const LpSubject 
 {
     const LpSite *site = &lp_bench_world(bench)->site;
     g_autoptr(LpAction) respelt = lp_action_from_call(hole->call, site);
-    g_autoptr(GPtrArray) variants = lp_variants_generate(respelt, site, NULL, LP_LEVEL_QUICK, 0);
+    g_autoptr(GPtrArray) variants = lp_variants_generate(respelt, site, NULL, LP_LEVEL_QUICK, 0, 1);
     g_autoptr(GPtrArray) families = lp_strings_new();
 
     lp_strings_add(families, FLAGS);

@@ -166,13 +166,13 @@ test_levels_are_closed_and_nested(void **state)
 {
     g_auto(Scene) scene = scene_new(*state);
     g_autoptr(GPtrArray) deep =
-        lp_variants_generate(scene.action, &scene.site, NULL, LP_LEVEL_DEEP, 7);
+        lp_variants_generate(scene.action, &scene.site, NULL, LP_LEVEL_DEEP, 7, LP_ALL_CHAINS);
     g_autoptr(GHashTable) calls = index_calls(deep);
 
     assert_closed(&scene, deep);
     for (LpLevel level = LP_LEVEL_QUICK; level < LP_LEVEL_DEEP; level++) {
         g_autoptr(GPtrArray) variants =
-            lp_variants_generate(scene.action, &scene.site, NULL, level, 7);
+            lp_variants_generate(scene.action, &scene.site, NULL, level, 7, LP_ALL_CHAINS);
 
         assert_closed(&scene, variants);
         LP_EACH (LpVariant, variant, variants) {
@@ -197,8 +197,8 @@ scene_of(const char *fields)
 static char *
 pairs_for_seed(const Scene *scene, guint32 seed)
 {
-    g_autoptr(GPtrArray) variants =
-        lp_variants_generate(scene->action, &scene->site, NULL, LP_LEVEL_STANDARD, seed);
+    g_autoptr(GPtrArray) variants = lp_variants_generate(scene->action, &scene->site, NULL,
+                                                         LP_LEVEL_STANDARD, seed, LP_ALL_CHAINS);
     g_autoptr(GPtrArray) pairs = lp_strings_new();
 
     LP_EACH (LpVariant, variant, variants)
@@ -229,7 +229,7 @@ test_only_a_stand_ins_synonyms_have_a_reference(G_GNUC_UNUSED void **state)
     for (size_t i = 0; i < G_N_ELEMENTS(scenes); i++) {
         g_auto(Scene) scene = scene_of(scenes[i]);
         g_autoptr(GPtrArray) variants =
-            lp_variants_generate(scene.action, &scene.site, NULL, LP_LEVEL_DEEP, 0);
+            lp_variants_generate(scene.action, &scene.site, NULL, LP_LEVEL_DEEP, 0, LP_ALL_CHAINS);
         g_autoptr(GHashTable) calls = index_calls(variants);
 
         LP_EACH (LpVariant, variant, variants) {
@@ -267,8 +267,8 @@ test_another_tool_opens_its_spellings(G_GNUC_UNUSED void **state)
     g_ptr_array_add(rows, (void *)&route);
     g_ptr_array_add(rows, (void *)lp_mutator_find("env-program"));
 
-    g_autoptr(GPtrArray) variants =
-        lp_variants_generate_from(rows, scene.action, &scene.site, LP_LEVEL_STANDARD, 0);
+    g_autoptr(GPtrArray) variants = lp_variants_generate_from(rows, scene.action, &scene.site,
+                                                              LP_LEVEL_STANDARD, 0, LP_ALL_CHAINS);
 
     assert_int_equal(variants->len, 3);
 
