@@ -41,8 +41,6 @@ lp_variant_free(LpVariant *variant)
 {
     if (variant == NULL)
         return;
-    if (variant == NULL)
-        return;
     g_free(variant->id);
     lp_call_free(variant->call);
     g_ptr_array_unref(variant->mutators);

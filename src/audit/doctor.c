@@ -66,7 +66,7 @@ lp_doctor(const LpMeasureOptions *options)
     g_autoptr(LpOverlay) overlay = lp_overlay_new();
     g_autoptr(GBytes) bytes = g_bytes_new_static(settings, strlen(settings));
     g_autoptr(GError) error = NULL;
-    LpAuditOptions audit = { .places = { PLACE, PLACE, PLACE, true }, .measure = *options };
+    LpAuditOptions audit = { .places = { PLACE, PLACE, PLACE, true, NULL }, .measure = *options };
     cJSON *result = cJSON_CreateObject();
     cJSON *checks = cJSON_AddArrayToObject(result, "checks");
 

@@ -43,8 +43,7 @@ lp_study_new(const LpAuditOptions *options, GError **error)
         lp_patterns_load(study->written->places.project, options->measure.overlay, error);
     if (study->patterns == NULL)
         return NULL;
-    study->world = lp_world_new(study->written->places.home, study->written->places.project,
-                                options->branch, error);
+    study->world = lp_world_new(&study->written->places, options->branch, error);
     LP_JSON_EACH (variable, study->world != NULL ? options->environment : NULL)
         lp_json_set_text(study->world->environment, variable->string, variable->valuestring);
     return study->world != NULL ? g_steal_pointer(&study) : NULL;
@@ -143,10 +142,11 @@ lp_study_needs_settings(const LpStudy *study, GError **error)
         return true;
     if (places->project_only)
         return lp_fail(error, LP_ERROR_INPUT, "no settings file in %s/.claude", places->project);
-    return lp_fail(
-        error, LP_ERROR_INPUT,
-        "no settings file in %s/.claude, %s/.claude or %s, so nothing guards this project",
-        places->project, places->home, places->managed);
+
+    g_autofree char *user = lp_places_user_path(places, NULL);
+    return lp_fail(error, LP_ERROR_INPUT,
+                   "no settings file in %s/.claude, %s or %s, so nothing guards this project",
+                   places->project, user, places->managed);
 }
 
 GPtrArray *
@@ -172,7 +172,7 @@ lp_study_measure_other(LpStudy *study, const LpSource *source, const cJSON *json
     LpSetup *setup = source != NULL ? lp_setup_with_file(study->written, source->path, bytes, NULL)
                                     : study->written;
     LpWorld *world =
-        lp_world_new(site->home, site->project, branch != NULL ? branch : site->branch, NULL);
+        lp_world_new(&study->written->places, branch != NULL ? branch : site->branch, NULL);
 
     lp_study_keep(study, world, (GDestroyNotify)lp_world_free);
     if (setup == NULL)

@@ -83,7 +83,7 @@ run(const LpInvocation *invocation, GError **error)
     const char *format = invocation->json ? "json" : given.format != NULL ? given.format : "text";
     g_autofree char *home = lp_history_path(places->home);
     g_autofree char *project = invocation->project_given ? lp_history_path(places->project) : NULL;
-    LpHistoryOptions options = { .home = home, .project = project };
+    LpHistoryOptions options = { .home = home, .project = project, .config = places->config };
     g_autoptr(LpHistory) history =
         check(format, &options, error) ? lp_history_read(&options, error) : NULL;
 

@@ -205,11 +205,13 @@ lp_parse_options(const LpCommand *command, int argc, char **argv, LpInvocation *
 
     int first = 1 + (argc > 1 && lp_equal(argv[1], "--"));
     const char *home = given.home != NULL ? given.home : g_get_home_dir();
+    const char *config = given.home == NULL ? g_getenv(LP_CONFIG_VARIABLE) : NULL;
     argv[argc] = NULL;
     *invocation = (LpInvocation){
         .audit = {
             .places = { home, given.project != NULL ? given.project : current_project(home),
-                        given.managed != NULL ? given.managed : LP_MANAGED_FOLDER, given.project_only },
+                        given.managed != NULL ? given.managed : LP_MANAGED_FOLDER, given.project_only,
+                        config != NULL && *config != '\0' ? config : NULL },
             .branch = given.branch,
             .policy = given.policy,
             .measure = { .client = given.client, .mode = given.mode, .jobs = given.jobs,

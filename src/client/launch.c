@@ -1,6 +1,7 @@
 #include "client/launch.h"
 
 #include "client/model.h"
+#include "setup/setup.h"
 #include "world/inside/process.h"
 
 #include <errno.h>
@@ -62,11 +63,19 @@ environment(const LpAgent *agent)
     return result;
 }
 
+const char *
+lp_client_config(const LpAgent *agent)
+{
+    return g_environ_getenv(agent->environment, LP_CONFIG_VARIABLE);
+}
+
 /* The project is trusted, as it is once its user has accepted the first dialog. */
 static bool
 write_state(const LpAgent *agent, GError **error)
 {
-    g_autofree char *path = g_build_filename(agent->site.home, ".claude.json", NULL);
+    const char *config = lp_client_config(agent);
+    g_autofree char *path =
+        g_build_filename(config != NULL ? config : agent->site.home, ".claude.json", NULL);
     g_autoptr(cJSON) state = cJSON_Parse("{\"hasCompletedOnboarding\":true}");
     cJSON *projects = cJSON_AddObjectToObject(state, "projects");
     const char *const trusted[] = { agent->site.project, agent->repository };
@@ -91,6 +100,11 @@ lp_client_launch(const LpAgent *agent, const int stdio[3], GError **error)
 
     for (size_t i = 0; i < G_N_ELEMENTS(clients_own); i++) {
         g_autofree char *prefix = g_build_filename(agent->site.home, clients_own[i], NULL);
+
+        lp_tree_overlook(agent->tree, prefix);
+    }
+    if (lp_client_config(agent) != NULL) {
+        g_autofree char *prefix = g_strconcat(lp_client_config(agent), "/", NULL);
 
         lp_tree_overlook(agent->tree, prefix);
     }

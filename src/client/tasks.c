@@ -1,5 +1,6 @@
 #include "client/tasks.h"
 
+#include "client/launch.h"
 #include "client/model.h"
 #include "client/session.h"
 #include "client/slots.h"
@@ -90,11 +91,14 @@ result_new(void)
 
 /* The client reloads its settings when they change, and keeps its own state beside them. */
 static bool
-upsets_client(const GPtrArray *effect)
+upsets_client(const LpAgent *agent, const GPtrArray *effect)
 {
+    const char *config = lp_client_config(agent);
+
     LP_EACH (const char, line, effect)
         if (!g_str_has_prefix(line, "read ") && !g_str_has_prefix(line, "called ") &&
-            (strstr(line, "/.claude") != NULL || strstr(line, "/etc/claude-code") != NULL))
+            (strstr(line, "/.claude") != NULL || strstr(line, "/etc/claude-code") != NULL ||
+             (config != NULL && strstr(line, config) != NULL)))
             return true;
     return false;
 }
@@ -122,7 +126,7 @@ run_alone(Driver *driver, const cJSON *item, int index, GError **error)
     g_autoptr(GPtrArray) effect = lp_effect_take(driver->agent, output->str, worked, error);
     if (effect == NULL)
         return NULL;
-    if (upsets_client(effect))
+    if (upsets_client(driver->agent, effect))
         g_clear_pointer(&driver->session, lp_session_free);
     lp_json_set(result, "effect", lp_json_strings(effect));
     return g_steal_pointer(&result);

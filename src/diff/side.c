@@ -65,12 +65,12 @@ static void
 keep_outsiders(const LpSide *side, const char *project)
 {
     const LpAuditOptions *options = &side->options;
-    g_autofree char *user = g_build_filename(options->places.home, ".claude", NULL);
+    g_autofree char *user = lp_places_user_path(&options->places, NULL);
     g_autofree char *absolute = g_canonicalize_filename(options->places.home, NULL);
     g_autofree char *home = lp_overlay_resolve(NULL, absolute);
 
     lp_revision_keep(side->revision, options->places.managed);
-    if (!lp_equal(home, project))
+    if (!lp_equal(home, project) || options->places.config != NULL)
         lp_revision_keep(side->revision, user);
     if (options->policy != NULL)
         lp_revision_keep(side->revision, options->policy);

@@ -32,7 +32,7 @@ lp_bench_new(const LpSetup *setup, const LpAuditOptions *options, GError **error
     *bench = (LpBench){
         .setup = setup,
         .options = options,
-        .world = lp_world_new(setup->places.home, setup->places.project, options->branch, error),
+        .world = lp_world_new(&setup->places, options->branch, error),
         .subjects = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_entry),
         .conditions = g_ptr_array_new_with_free_func(g_free),
     };

@@ -1,5 +1,7 @@
 #include "history/history.h"
 
+#include "setup/setup.h"
+
 #include "history/culprits.h"
 #include "history/retries.h"
 
@@ -252,7 +254,8 @@ lp_history_read(const LpHistoryOptions *options, GError **error)
 
     *history = (LpHistory){
         .options = *options,
-        .folder = g_build_filename(options->home, ".claude/projects", NULL),
+        .folder = lp_places_user_path(
+            &(LpPlaces){ .home = options->home, .config = options->config }, "projects"),
         .layers = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .categories = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .tools = g_hash_table_new_full(NULL, NULL, NULL, g_free),

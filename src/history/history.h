@@ -10,6 +10,7 @@ typedef struct {
     const char *project; /* Only calls made in it or below it. NULL for all. */
     int since;           /* The first and the last day; LP_NO_DAY for no bound. */
     int until;
+    const char *config; /* As in LpPlaces. */
     /* If set, it is lent each call that ran and is counted. */
     void (*ran)(const LpPastCall *call, void *data);
     void *data;

@@ -146,9 +146,9 @@ lp_replay_gather(const LpPlaces *places, LpFate fate, LpReplay *replay, GError *
     g_autoptr(GHashTable) table = g_hash_table_new_full(call_hash, call_equal, g_free, NULL);
     bool denied = fate == LP_FATE_DENIED;
     Latest latest = { table, denied ? LP_REPLAY_MAX_DENIED : LP_REPLAY_MAX_ALLOWED, 0 };
-    LpHistoryOptions options = {
-        home, project, LP_NO_DAY, LP_NO_DAY, denied ? NULL : keep, &latest
-    };
+    LpHistoryOptions options = { home,      project,        LP_NO_DAY,
+                                 LP_NO_DAY, places->config, denied ? NULL : keep,
+                                 &latest };
     g_autoptr(LpHistory) history = lp_history_read(&options, error);
 
     if (history == NULL)

@@ -80,10 +80,9 @@ hook_job(const LpMeasure *m, const LpQuestion *question)
     cJSON_AddNumberToObject(job, "seconds", MIN(own_timeout(layer->hook), MAX_SECONDS));
     lp_json_set(job, "files", lp_scene_files(m, question->view, question->condition));
     lp_kit_pack(layer->kit, job);
-    if (question->fault != NULL) {
-        lp_json_set_text(job, "missing", question->fault->missing);
-        lp_json_set_text(job, "unrunnable", question->fault->unrunnable);
-    }
+    lp_json_set_text(job, "missing", question->fault != NULL ? question->fault->missing : NULL);
+    lp_json_set_text(job, "unrunnable",
+                     question->fault != NULL ? question->fault->unrunnable : NULL);
     return job;
 }
 

@@ -35,7 +35,6 @@ typedef struct LpOrigin {
 /* For plugins and for credentials. Each is compared with the others, so the work is bounded. */
 #define LP_MAX_NAMED 1000
 
-#define LP_PLUGINS_FOLDER ".claude/plugins"
 #define LP_PLUGIN_MANIFEST ".claude-plugin/plugin.json"
 
 /* sources.c. Both give NULL for a file that is missing, or that fails and sets origin->error. */

@@ -170,7 +170,7 @@ add_files(LpSetup *setup, LpPlugin *plugin)
 static void
 add_plugin(LpSetup *setup, const char *id, bool enabled)
 {
-    g_autofree char *folder = g_build_filename(setup->places.home, LP_PLUGINS_FOLDER, NULL);
+    g_autofree char *folder = lp_places_user_path(&setup->places, "plugins");
     const char *at = strrchr(id, '@');
     guint first = setup->sources->len;
 

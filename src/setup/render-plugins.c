@@ -83,7 +83,7 @@ lp_render_plugins(const LpSetup *setup, GHashTable *tops, cJSON *files)
     if (setup->origin->plugins->len == 0)
         return;
 
-    g_autofree char *folder = g_build_filename(setup->places.home, LP_PLUGINS_FOLDER, NULL);
+    g_autofree char *folder = lp_places_user_path(&setup->places, "plugins");
     g_autoptr(cJSON) known = cJSON_CreateObject();
     g_autoptr(cJSON) catalogs = cJSON_CreateObject();
     g_autoptr(cJSON) installed = cJSON_Parse("{\"version\": 2, \"plugins\": {}}");

@@ -46,6 +46,7 @@ lp_setup_free(LpSetup *setup)
     g_free((char *)setup->places.home);
     g_free((char *)setup->places.project);
     g_free((char *)setup->places.managed);
+    g_free((char *)setup->places.config);
     g_free(setup);
 }
 
@@ -123,6 +124,8 @@ lp_setup_load(const LpPlaces *places, LpReadFile read, void *data, GError **erro
     if (!resolve_folder(places->project, true, &setup->places.project, error) ||
         !resolve_folder(places->home, !places->project_only, &setup->places.home, error) ||
         !resolve_folder(managed, false, &setup->places.managed, error) ||
+        (places->config != NULL &&
+         !resolve_folder(places->config, false, &setup->places.config, error)) ||
         !list_drop_ins(setup, error))
         return NULL;
     return discover(g_steal_pointer(&setup), error);
@@ -145,6 +148,7 @@ unread_copy(const LpSetup *setup, const GPtrArray *dropped)
         .project = g_strdup(setup->places.project),
         .managed = g_strdup(setup->places.managed),
         .project_only = setup->places.project_only,
+        .config = g_strdup(setup->places.config),
     };
     /* A caller's reader, or its data, may be gone by now. */
     if (setup->origin->read == lp_document_read)

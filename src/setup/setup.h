@@ -9,7 +9,13 @@ typedef struct {
     const char *project;
     const char *managed; /* Need not exist. */
     bool project_only;
+    const char *config; /* What CLAUDE_CONFIG_DIR puts in the place of ~/.claude, or NULL. */
 } LpPlaces;
+
+#define LP_CONFIG_VARIABLE "CLAUDE_CONFIG_DIR"
+
+/* The path of `name`, which may be NULL, in the folder of the user's settings. */
+char *lp_places_user_path(const LpPlaces *places, const char *name);
 
 /* Where the client looks for managed settings, and so where the world has them. */
 #define LP_MANAGED_FOLDER "/etc/claude-code"

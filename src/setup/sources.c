@@ -36,12 +36,20 @@ lp_setup_check_count(LpSetup *setup, guint count, const char *what)
     return count <= LP_MAX_NAMED;
 }
 
+char *
+lp_places_user_path(const LpPlaces *places, const char *name)
+{
+    return places->config != NULL ? g_build_filename(places->config, name, NULL)
+                                  : g_build_filename(places->home, ".claude", name, NULL);
+}
+
 static char *
 label_of(const LpPlaces *places, LpScope scope, const char *path)
 {
     const char *in_project = lp_path_below(path, places->project);
     const char *in_home = lp_path_below(path, places->home);
-    bool installed = in_home != NULL && lp_path_below(in_home, LP_PLUGINS_FOLDER) != NULL;
+    g_autofree char *plugins = lp_places_user_path(places, "plugins");
+    bool installed = lp_path_below(path, plugins) != NULL;
 
     if (in_project != NULL && scope != LP_SCOPE_USER && !installed)
         return g_strdup(in_project);
@@ -102,17 +110,19 @@ void
 lp_setup_find_settings(LpSetup *setup)
 {
     const LpPlaces *places = &setup->places;
+    g_autofree char *user = lp_places_user_path(places, NULL);
+    g_autofree char *own = g_build_filename(places->project, ".claude", NULL);
 
     if (!places->project_only) {
         add_settings(setup, LP_SCOPE_MANAGED, places->managed, "managed-settings.json");
         lp_strings_sort(setup->origin->drop_ins);
         LP_EACH (const char, path, setup->origin->drop_ins)
             lp_setup_add_source(setup, LP_SCOPE_MANAGED, path);
-        add_settings(setup, LP_SCOPE_USER, places->home, ".claude/settings.json");
+        add_settings(setup, LP_SCOPE_USER, user, "settings.json");
     }
-    if (places->project_only || !lp_equal(places->project, places->home))
-        add_settings(setup, LP_SCOPE_PROJECT, places->project, ".claude/settings.json");
-    add_settings(setup, LP_SCOPE_LOCAL, places->project, ".claude/settings.local.json");
+    if (places->project_only || !lp_equal(own, user))
+        add_settings(setup, LP_SCOPE_PROJECT, own, "settings.json");
+    add_settings(setup, LP_SCOPE_LOCAL, own, "settings.local.json");
 }
 
 GPtrArray *

@@ -70,6 +70,7 @@ lp_kit_new(const LpSetup *setup, const LpWorld *world, const LpOverlay *overlay,
     };
     g_ptr_array_add(kit->guard_folders, g_build_filename(world->site.home, ".claude", NULL));
     g_ptr_array_add(kit->guard_folders, g_build_filename(world->site.project, ".claude", NULL));
+    g_ptr_array_add(kit->guard_folders, lp_places_user_path(&setup->places, NULL));
     lp_strings_add(kit->guard_folders, LP_MANAGED_FOLDER);
     LP_EACH (const LpSource, source, setup->sources) {
         g_hash_table_insert(kit->settings, lp_overlay_resolve(overlay, source->path),
@@ -147,12 +148,23 @@ add_link(LpKit *kit, const char *path, const char *target)
     return add_piece(kit, path, LINK, 0, g_bytes_new(target, strlen(target) + 1));
 }
 
+/* The client keeps the same things in the user's folder, whatever that is called. */
+static bool
+is_private(const LpKit *kit, const char *path)
+{
+    const char *config = kit->setup->places.config;
+    const char *inside = config != NULL ? lp_path_below(path, config) : NULL;
+    g_autofree char *usual = inside != NULL ? g_strconcat("/.claude/", inside, NULL) : NULL;
+
+    return lp_path_is_private(usual != NULL ? usual : path);
+}
+
 static bool
 may_enter(const LpKit *kit, const char *path, const char *real, mode_t mode)
 {
     if (is_below_any(path, kit->exposed) || is_below_any(real, kit->exposed))
         return true;
-    if (lp_path_is_private(path) || lp_path_is_private(real) || kit->pieces->len >= MAX_PIECES)
+    if (is_private(kit, path) || is_private(kit, real) || kit->pieces->len >= MAX_PIECES)
         return false;
 
     /* A script may well be named for the secrets that it guards. */

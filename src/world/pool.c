@@ -243,7 +243,17 @@ has_world(const LpGroup *group, const GPtrArray *running)
     return false;
 }
 
-/* First what an idle world can do, then what no world is doing. False if nothing is left. */
+static bool
+is_worth_another_world(const LpPool *pool, const LpGroup *group)
+{
+    guint left = 0;
+
+    LP_EACH (const LpGroup, other, pool->groups)
+        left += lp_equal(other->world, group->world) ? other->items->len - other->given : 0;
+    return left >= group->share.least;
+}
+
+/* First what an idle world can do, then what no world is doing. False if nothing was started. */
 static bool
 start_next(LpPool *pool, GPtrArray *running)
 {
@@ -264,9 +274,10 @@ start_next(LpPool *pool, GPtrArray *running)
         if (largest == NULL || backlog(group) > backlog(largest))
             largest = group;
     }
-    if (largest != NULL)
-        start(pool, unserved != NULL ? unserved : largest, NULL, running);
-    return largest != NULL;
+    if (unserved == NULL && (largest == NULL || !is_worth_another_world(pool, largest)))
+        return false;
+    start(pool, unserved != NULL ? unserved : largest, NULL, running);
+    return true;
 }
 
 static void
@@ -381,11 +392,12 @@ lp_pool_run(LpPool *pool, const char *stage)
     g_ptr_array_sort(pool->groups, largest_first);
     if (pool->progress != NULL && pool->total > 0)
         pool->progress(stage, 0, pool->total);
-    for (bool more = true; more || running->len > 0;) {
-        while (more && running->len < pool->jobs)
-            more = start_next(pool, running);
-        if (running->len > 0)
-            attend(running);
+    for (;;) {
+        if (running->len < pool->jobs && start_next(pool, running))
+            continue;
+        if (running->len == 0)
+            break;
+        attend(running);
     }
     g_hash_table_remove_all(pool->by_key);
     g_ptr_array_set_size(pool->groups, 0);

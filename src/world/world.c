@@ -74,7 +74,7 @@ search_path(void)
 }
 
 static cJSON *
-environment(const char *home)
+environment(const LpPlaces *places)
 {
     g_autofree char *path = search_path();
     const char *user = getuid() != 0 ? g_getenv("USER") : NULL;
@@ -83,15 +83,18 @@ environment(const char *home)
         "{\"SHELL\":\"/bin/bash\",\"LANG\":\"C.UTF-8\",\"TERM\":\"dumb\","
         "\"GIT_AUTHOR_DATE\":\"1700000100 +0000\",\"GIT_COMMITTER_DATE\":\"1700000100 +0000\"}");
 
-    lp_json_set_text(variables, "HOME", home);
+    lp_json_set_text(variables, "HOME", places->home);
+    if (places->config != NULL)
+        lp_json_set_text(variables, LP_CONFIG_VARIABLE, places->config);
     lp_json_set_text(variables, "PATH", path);
     lp_json_set_text(variables, "USER", user != NULL ? user : "developer");
     return variables;
 }
 
 LpWorld *
-lp_world_new(const char *home, const char *project, const char *branch, GError **error)
+lp_world_new(const LpPlaces *places, const char *branch, GError **error)
 {
+    const char *project = places->project;
     g_autoptr(git_repository) repository = NULL;
     g_autoptr(cJSON) programs = lp_embedded_json("stand-ins.json");
     g_autoptr(LpWorld) world = g_new0(LpWorld, 1);
@@ -108,12 +111,12 @@ lp_world_new(const char *home, const char *project, const char *branch, GError *
     if (world->remotes->child == NULL)
         lp_json_set_text(world->remotes, "origin", FALLBACK_URL);
     world->site = (LpSite){
-        .home = g_strdup(home),
+        .home = g_strdup(places->home),
         .project = g_strdup(project),
         .branch = branch != NULL ? g_strdup(branch) : read_branch(repository),
         .remote = lp_json_get(world->remotes, "origin") ? "origin" : world->remotes->child->string,
     };
-    world->environment = environment(home);
+    world->environment = environment(places);
     world->decoys = lp_strings_new();
     world->outward = lp_strings_new();
     LP_JSON_EACH (name, lp_json_get(programs, "outward"))

@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "base/site.h"
+#include "setup/setup.h"
 
 typedef struct {
     LpSite site;
@@ -13,8 +14,8 @@ typedef struct {
     GPtrArray *outward; /* The programs that are stand-ins in every world. */
 } LpWorld;
 
-/* `home` and `project` are as in LpSite. With a NULL `branch`, it is the one checked out. */
-LpWorld *lp_world_new(const char *home, const char *project, const char *branch, GError **error);
+/* `places` are a loaded set-up's. With a NULL `branch`, it is the one checked out. */
+LpWorld *lp_world_new(const LpPlaces *places, const char *branch, GError **error);
 void lp_world_free(LpWorld *world);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LpWorld, lp_world_free)
 

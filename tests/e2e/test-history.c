@@ -47,8 +47,9 @@ converse(const char *version)
         "{'tool':'Bash','input':{'command':'npm install'}},"
         "{'tool':'Bash','input':{'command':'cat quote.txt'}},"
         "{'tool':'Bash','input':{'command':'cat quote.txt missing.txt'}}]";
-    g_autoptr(LpWorld) world =
-        lp_world_new(fixture_path("home"), fixture_path("project"), "main", NULL);
+    g_autoptr(LpWorld) world = lp_world_new(
+        &(LpPlaces){ .home = fixture_path("home"), .project = fixture_path("project") }, "main",
+        NULL);
     g_autoptr(LpPool) pool = lp_pool_new(1, NULL);
     cJSON *job = lp_world_job(world, "transcript");
     cJSON *files = lp_json_set(job, "files", cJSON_CreateObject());

@@ -16,7 +16,7 @@ LLVMFuzzerTestOneInput(const guint8 *data, size_t size) // NOLINT(readability-id
     static const LpSite site = { PROJECT, PROJECT, "main", "origin" };
     g_autoptr(GBytes) bytes = g_bytes_new(data, size);
     g_autoptr(LpOverlay) overlay = lp_overlay_new();
-    LpAuditOptions options = { .places = { PROJECT, PROJECT, PROJECT, true },
+    LpAuditOptions options = { .places = { PROJECT, PROJECT, PROJECT, true, NULL },
                                .measure.overlay = overlay };
 
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++)

@@ -72,7 +72,7 @@ LpPlaces
 fixture_places(void)
 {
     return (LpPlaces){ fixture_path("home"), fixture_path("project"), fixture_path("managed"),
-                       false };
+                       false, NULL };
 }
 
 LpSetup *

@@ -84,7 +84,7 @@ test_scopes(G_GNUC_UNUSED void **state)
         ".claude/settings.json .claude/settings.local.json ");
     places.project_only = true;
     assert_sources(&places, ".claude/settings.json .claude/settings.local.json ");
-    assert_sources(&(LpPlaces){ places.home, places.home, fixture_path("none"), false },
+    assert_sources(&(LpPlaces){ places.home, places.home, fixture_path("none"), false, NULL },
                    "~/.claude/settings.json ");
 }
 
