@@ -2,14 +2,19 @@
 #include "fix/candidates.h"
 
 #include "actions/wildcard.h"
+#include "shell/words.h"
+
+/* The client compares a rule with the command behind these too. */
+#define WRAPPERS "env nice nohup timeout time command exec setsid stdbuf sudo"
 
 static void
-add_texts(GPtrArray *texts, const GPtrArray *words)
+add_texts(GPtrArray *texts, const GPtrArray *words, guint first)
 {
     g_autoptr(GPtrArray) typed = g_ptr_array_new();
     g_autoptr(GPtrArray) values = g_ptr_array_new();
 
-    LP_EACH (const LpWord, word, words) {
+    for (guint i = first; i < words->len; i++) {
+        const LpWord *word = words->pdata[i];
         const char *slash = typed->len == 0 ? strrchr(word->value, '/') : NULL;
 
         g_ptr_array_add(typed, word->typed);
@@ -34,8 +39,11 @@ lp_call_texts(const LpCall *call)
         lp_strings_add(texts, command);
     LP_EACH (const LpShellNode, simple, script->commands) {
         g_autoptr(GPtrArray) words = lp_words_of(script, simple);
+        bool wrapped =
+            words->len > 0 && lp_shell_among(((LpWord *)words->pdata[0])->value, WRAPPERS);
 
-        add_texts(texts, words);
+        for (guint first = 0; first < (wrapped ? words->len : 1); first++)
+            add_texts(texts, words, first);
     }
     return texts;
 }

@@ -67,6 +67,11 @@ test_candidates(void **state)
     if (rule != NULL ? !lp_strings_have(rules, rule) : rules->len > 0)
         fail_msg("the candidates are %s", lp_strings_join(rules, "  "));
     assert_spared(c, rules);
+
+    g_autoptr(LpCall) open = lp_call_bash(hole);
+    g_autoptr(GPtrArray) texts = lp_call_texts(open);
+    g_autofree char *promising = lp_case_text(c, "promising");
+    assert_true(promising == NULL || lp_rule_may_stop(promising, texts));
 }
 
 int
