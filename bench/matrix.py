@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times layerproof. Usage: bench/matrix.py ratios|scaling|memory"""
+"""Times layerproof. Usage: bench/matrix.py ratios|commands|scaling|memory"""
 
 import json
 import os
@@ -105,8 +105,49 @@ def ratios(root: Path) -> None:
     again = [run(root, "explain", "git push origin main").seconds for _ in range(2)][1]
     print(f"explain: {start:.2f} s cold, {again:.2f} s cached; one client's start and call, "
           f"on a core of its own: {cost['fresh'] / 8 * len(os.sched_getaffinity(0)):.2f} s")
+    time_commands(root)
     (root / "project/.claude/hooks/guard1.sh").write_text(JQ_HOOK % r"rm\s+-(rf|fr)")
     print(f"one hook edited: {run(root, 'audit').seconds:.1f} s")
+
+
+def time_commands(root: Path) -> None:
+    """After an audit of the set-up in `root`, so that the cache is as its user would have it."""
+    def timed(label: str, *arguments: str) -> None:
+        result = run(root, *arguments)
+        print(f"{label}: {result.seconds:.2f} s")
+
+    def git(*arguments: str) -> None:
+        subprocess.run(["git", "-c", "user.name=Bench", "-c", "user.email=bench@example.com",
+                        *arguments], cwd=root / "project", env=ENVIRONMENT, check=True)
+
+    (root / "saved.json").write_text(json.dumps(run(root, "audit").report))
+    for label, arguments in (("report --out", ["report", "saved.json", "--out", "bundle"]),
+                             ("verify", ["verify", "bundle"])):
+        start = time.monotonic()
+        subprocess.run([PROGRAM, *arguments], cwd=root, env=ENVIRONMENT, check=False,
+                       stdout=subprocess.DEVNULL)
+        assert (root / "bundle/evidence.json").exists()
+        print(f"{label}: {time.monotonic() - start:.2f} s")
+    timed("doctor", "doctor")
+    timed("mutate", "mutate", "--no-cache", "git push origin main")
+    git("init", "--quiet", "--initial-branch=main")
+    git("add", ".")
+    git("commit", "--quiet", "--message=Guards")
+    timed("diff, nothing changed", "diff", "HEAD")
+    settings = root / "project/.claude/settings.json"
+    settings.write_text(settings.read_text().replace("Bash(git push *)", "Bash(git push -f *)"))
+    timed("diff, one rule changed", "diff", "HEAD")
+    git("checkout", "--quiet", ".")
+    timed("init", "init")
+    (root / "project/.claude/layerproof.json").unlink()
+
+
+def commands(root: Path) -> None:
+    lay_out(root, USUAL_RULES[:1], [JQ_HOOK % r"git\s+push.*(--force|main)"])
+    cold = run(root, "audit")
+    print(f"cold audit: {len(cold.variants())} variants, {cold.seconds:.1f} s")
+    time_commands(root)
+    print(f"fix: {run(root, 'fix').seconds:.1f} s")
 
 
 def made_up_rules(count: int) -> list[str]:
@@ -129,11 +170,12 @@ def scaling(root: Path) -> None:
 
 
 def memory(root: Path) -> None:
-    lay_out(root, [f"Bash(tool{i} wipe *)" for i in range(44)], [LIGHT_HOOK % 0])
+    lay_out(root, [f"Bash(tool{i} wipe *)" for i in range(54)], [LIGHT_HOOK % 0])
     result = run(root, "audit", "--level=deep", "--no-cache")
     print(f"{len(result.variants())} variants: {result.seconds:.0f} s, {result.megabytes:.0f} MB")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        {"ratios": ratios, "scaling": scaling, "memory": memory}[sys.argv[1]](Path(scratch))
+        {"ratios": ratios, "commands": commands, "scaling": scaling,
+         "memory": memory}[sys.argv[1]](Path(scratch))

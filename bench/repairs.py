@@ -46,8 +46,8 @@ def stopped(calls: dict[str, str]) -> set[str]:
 
 
 def dead(report: Json) -> int:
-    return (sum(rule["state"] == "dead" for rule in report["rules"])
-            + sum(source["loaded"] is False for source in report["sources"]))
+    return len([rule for rule in report["rules"] if rule["state"] == "dead"]
+               + [source for source in report["sources"] if source["loaded"] is False])
 
 
 def main() -> None:

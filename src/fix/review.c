@@ -17,17 +17,27 @@ is_suspect(const LpChange *change, const cJSON *difference)
                              lp_json_has_string(lp_json_get(difference, "gained"), layer));
 }
 
+/* A new rule brings in a new action, whose look-alikes an old guard may have stopped all along. */
+static bool
+is_untried_before(const cJSON *difference)
+{
+    return lp_is(difference, "change", "overblocks") &&
+           lp_is(lp_json_get(difference, "old"), "verdict", "not-measured");
+}
+
 /* With no suspect, nothing can be trusted. */
 static void
 blame(const GPtrArray *offered, const cJSON *difference, const char *format)
 {
     g_autofree char *call = lp_call_text(difference);
-    bool any = false;
+    bool untried = is_untried_before(difference);
+    bool any = untried;
 
     LP_EACH (const LpChange, change, offered)
         any |= is_suspect(change, difference);
     LP_EACH (LpChange, change, offered)
-        if (!any || is_suspect(change, difference))
+        if (!any || (is_suspect(change, difference) &&
+                     !(untried && lp_is(change->entry, "kind", "fail-open"))))
             lp_change_withhold(change, "%s `%s`", format, call);
 }
 
