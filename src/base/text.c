@@ -58,12 +58,13 @@ char *
 lp_text_replace(const char *text, const char *pattern, const char *replacement)
 {
     static GHashTable *compiled;
+    g_autofree char *valid_pattern = g_utf8_make_valid(pattern, -1);
+    g_autofree char *valid_text = g_utf8_make_valid(text, -1);
 
     if (compiled == NULL)
         compiled = g_hash_table_new(g_str_hash, g_str_equal);
     if (!g_hash_table_contains(compiled, pattern))
-        g_hash_table_insert(compiled, g_strdup(pattern),
-                            g_regex_new(pattern, G_REGEX_RAW, 0, NULL));
-    return g_regex_replace(g_hash_table_lookup(compiled, pattern), text, -1, 0, replacement, 0,
-                           NULL);
+        g_hash_table_insert(compiled, g_strdup(pattern), g_regex_new(valid_pattern, 0, 0, NULL));
+    return g_regex_replace(g_hash_table_lookup(compiled, pattern), valid_text, -1, 0, replacement,
+                           0, NULL);
 }

@@ -13,5 +13,5 @@ int lp_text_width(const char *text);
 /* A visible text cut, with an ellipsis, or padded to exactly `width` columns. */
 char *lp_text_fit(const char *text, int width);
 
-/* `text` with each match of `pattern` replaced. Both are taken as bytes. */
+/* `text` with each match of `pattern` replaced. The result is valid UTF-8. */
 char *lp_text_replace(const char *text, const char *pattern, const char *replacement);
