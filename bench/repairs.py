@@ -63,7 +63,7 @@ def main() -> None:
            len(passing(later) - holes), dead(before), dead(after), len(overblocks),
            max(added.values(), default=0))
     print("| set-up | passing before | still pass | not tried again | others that pass | "
-          "dead before | dead after | new overblocks | most rules for an action |")
+          "dead before | dead after | look-alikes newly stopped | most rules for an action |")
     print("|", " | ".join(map(str, row)), "|")
 
 
