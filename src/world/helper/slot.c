@@ -59,7 +59,7 @@ lp_slot_main(char **args)
     copy(reply, stderr, LONG_MAX);
     fflush(NULL);
     /* A negative status is the signal that ended the hook. SIGSTOP stands for one that hung. */
-    while (status == -SIGSTOP)
+    if (status == -SIGSTOP)
         pause();
     if (status < 0)
         raise(-status);
