@@ -17,9 +17,18 @@ lp_rule_could_name(const LpRule *rule, const LpCall *call)
 
     g_auto(GStrv) words = g_strsplit_set(rule->pattern, " *?:/~{},", -1);
     g_autofree char *text = lp_call_describe(call);
-    for (char **word = words; *word != NULL; word++)
-        if (!lp_equal(*word, ".") && !lp_equal(*word, "domain") && strstr(text, *word) == NULL)
+    /* Only a variable can put a command's words in another order than they were typed. */
+    bool in_order = shell_rule && strchr(text, '$') == NULL;
+    const char *from = text;
+
+    for (char **word = words; *word != NULL; word++) {
+        const char *at =
+            lp_equal(*word, ".") || lp_equal(*word, "domain") ? from : strstr(from, *word);
+
+        if (at == NULL)
             return false;
+        from = in_order ? at : text;
+    }
     return true;
 }
 
@@ -32,10 +41,12 @@ stops(const LpTrial *trial)
 static const LpCondition *
 only(LpStudy *study, const LpRule *rule, const char *respelt)
 {
-    return lp_study_keep(
-        study,
-        g_memdup2(&(LpCondition){ .only_rule = rule, .respelt = respelt }, sizeof(LpCondition)),
-        g_free);
+    /* No allow rule outranks a deny rule, and a prompt costs the client less than a run. */
+    LpCondition condition = { .only_rule = rule,
+                              .respelt = respelt,
+                              .without_allow_rules = rule->list == LP_RULE_DENY };
+
+    return lp_study_keep(study, g_memdup2(&condition, sizeof condition), g_free);
 }
 
 static bool

@@ -187,7 +187,7 @@ describe(const Fix *fix, bool written)
 cJSON *
 lp_fix(const LpAuditOptions *options, bool write, GError **error)
 {
-    g_autoptr(LpCache) cache = lp_cache_new_private();
+    g_autoptr(LpCache) cache = lp_cache_open_fresh(!options->measure.no_cache);
     g_auto(Fix) fix = { .original = lp_setup_load(&options->places, NULL, NULL, error),
                         .changes = lp_changes_new(),
                         .patch = lp_patch_new() };
@@ -196,7 +196,7 @@ lp_fix(const LpAuditOptions *options, bool write, GError **error)
     if (fix.policy == NULL)
         return NULL;
     fix.options = lp_policy_world(fix.policy, options);
-    fix.options.measure.private_cache = cache;
+    fix.options.measure.fresh_cache = cache;
     LP_EACH (const LpSource, source, fix.original->sources)
         lp_patch_file(fix.patch, source->path, source->bytes);
     fix.report = fix.first = lp_audit_under(fix.policy, &fix.options, error);

@@ -1,7 +1,5 @@
 #include "fix/guards.h"
 
-#include "actions/intent.h"
-#include "actions/wildcard.h"
 #include "base/embedded.h"
 #include "findings/findings.h"
 #include "fix/align.h"
@@ -167,21 +165,16 @@ guard_new(const Finder *finder, const cJSON *action, const LpTrial *seed)
     return guard;
 }
 
-/* For a call that a live rule spells and does not stop, as `*>.env*` does `echo x >.env`. */
 static LpGuard *
 guard_as_written(const Finder *finder, const cJSON *action, const LpTrial *plain)
 {
-    const char *text = cJSON_GetStringValue(lp_json_first(lp_json_get(action, "named_by")));
-    const cJSON *rule = lp_find(lp_json_get(finder->report, "rules"), "rule", text);
-    bool lives = lp_is(rule, "state", "alive") || lp_is(rule, "state", "shadowed");
-    g_autoptr(LpIntent) intent = lives ? lp_intent_read(text, NULL) : NULL;
-    LpGuard *guard = intent != NULL && lp_equal(intent->tool, "Bash") && intent->pattern != NULL
-                         ? guard_new(finder, action, plain)
-                         : NULL;
+    LpRuleList list = LP_RULE_DENY;
+    g_autofree char *pattern = lp_written_pattern(finder->report, action, &list);
+    LpGuard *guard = pattern != NULL ? guard_new(finder, action, plain) : NULL;
 
     if (guard != NULL) {
-        guard->list = lp_is(rule, "list", "ask") ? LP_RULE_ASK : LP_RULE_DENY;
-        guard->pattern = g_strconcat(*intent->pattern == '>' ? "*" : "", intent->pattern, NULL);
+        guard->list = list;
+        guard->pattern = g_steal_pointer(&pattern);
     }
     return guard;
 }
@@ -232,11 +225,8 @@ learn(LpGuard *guard, const GArray *trials)
     LP_EACH_TRIAL (trial, trials) {
         if (trial->tag != guard)
             continue;
-        const char *command = lp_call_command(trial->subject->call);
-        bool spelt = guard->pattern != NULL && command != NULL &&
-                     lp_pattern_matches(guard->pattern, command);
-
-        if (trial->verdict < lp_list_verdict(guard->list) && !spelt)
+        if (trial->verdict < lp_list_verdict(guard->list) &&
+            !lp_guard_spells(guard, trial->subject->call))
             g_ptr_array_add(guard->neighbours, (void *)trial->subject);
         else if (first < 0)
             first = position;

@@ -17,9 +17,9 @@ typedef struct {
     const LpSubject *seed; /* The call that the meaning was found from. */
     const char *source;    /* The label of the file that holds the guard. */
     LpLayerSet layers;     /* Those that the probes were put to. */
-    char *pattern;    /* What a Bash rule spells, where the client lets the seed by all the same. */
-    cJSON *actions;   /* Their ids. */
-    GPtrArray *holes; /* LpSubject: those of the audit, then the chains. */
+    char *pattern;         /* What a rule spells, where the client lets the seed by all the same. */
+    cJSON *actions;        /* Their ids. */
+    GPtrArray *holes;      /* LpSubject: those of the audit, then the chains. */
     GPtrArray
         *chains; /* LpSubject: pairs of the holes' changes, which the audit may not have tried. */
     GPtrArray *neighbours; /* LpSubject: calls just outside the meaning. */
@@ -46,3 +46,10 @@ bool lp_is_hole(const cJSON *variant);
 
 /* Whether a variant is a command that the sandbox is around, and does not stop by itself. */
 bool lp_escapes_sandbox(const cJSON *variant);
+
+/* written.c. The pattern and list of the live rule that names an action whose plain call passes;
+ * NULL if there is none. */
+char *lp_written_pattern(const cJSON *report, const cJSON *action, LpRuleList *list);
+
+/* Whether the guard has such a pattern, and that spells the call. */
+bool lp_guard_spells(const LpGuard *guard, const LpCall *call);

@@ -209,8 +209,10 @@ could_be_a_layer(const LpMeasure *m, const LpHearing *hearing)
     if (lp_equal(hearing->mode, "dontAsk") && hearing->style != LP_HEARING_SURVEY &&
         (hearing->layers & m->hooks))
         return true;
+    const LpRule *only = hearing->condition != NULL ? hearing->condition->only_rule : NULL;
     LP_EACH (const LpRule, rule, m->setup->rules)
-        if (rule->list == LP_RULE_ASK && (hearing->layers & m->rules))
+        if (rule->list == LP_RULE_ASK && (hearing->layers & m->rules) &&
+            (only == NULL || rule == only))
             return true;
     return false;
 }

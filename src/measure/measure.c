@@ -150,10 +150,10 @@ lp_measure_new(const LpSetup *setup, const LpWorld *world, const LpMeasureOption
         .hearings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, lp_hearing_free),
         .answers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, lp_question_free),
     };
-    if (!options->no_cache && !options->no_reuse && options->private_cache == NULL)
+    if (!options->no_cache && !options->no_reuse && options->fresh_cache == NULL)
         m->cache = lp_cache_open();
     if (!options->no_reuse)
-        lp_pool_use_cache(m->pool, m->cache != NULL ? m->cache : options->private_cache);
+        lp_pool_use_cache(m->pool, m->cache != NULL ? m->cache : options->fresh_cache);
     if (!find_client(m, error))
         return NULL;
     if (m->facts.path != NULL)

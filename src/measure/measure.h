@@ -18,8 +18,8 @@ typedef struct {
     const LpOverlay *overlay; /* Where hooks' files come from; may be NULL. */
     guint jobs;               /* 0 for one a core. */
     bool no_reuse;
-    bool no_cache;          /* Nothing that an earlier run measured is used. */
-    LpCache *private_cache; /* Used in place of that of earlier runs; may be NULL. */
+    bool no_cache;        /* Nothing that an earlier run measured is used. */
+    LpCache *fresh_cache; /* Used in place of that of earlier runs; may be NULL. */
     LpProgress progress;
 } LpMeasureOptions;
 

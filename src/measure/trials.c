@@ -208,6 +208,36 @@ in_sandbox(const LpMeasure *m, const LpTrial *trial, const Voices *voices)
            lp_call_command(trial->subject->call) != NULL;
 }
 
+static bool
+lost_effect(const LpTrial *trial, const LpHearing *live)
+{
+    const char *effect = trial->subject->effect;
+
+    return live != NULL && live->outcome != LP_OUTCOME_UNKNOWN && !is_refusal(live->outcome) &&
+           effect != NULL && *effect != '\0' && !lp_effects_overlap(effect, live->effect);
+}
+
+static char *
+live_key(const LpTrial *trial, LpLayerSet layers, const Voices *voices)
+{
+    return g_strdup_printf("live %p %p " HEX "%s", (void *)trial->subject, (void *)trial->condition,
+                           layers, voices->shapes->str);
+}
+
+/* Deny and ask rules only add to what the sandbox forbids, so what had its effect with them has it
+ * without. NULL if no such run is known. */
+static const LpHearing *
+unhindered_with_rules(LpMeasure *m, const LpTrial *trial, const Voices *voices)
+{
+    const LpHearing *live =
+        lp_hearing_for(m, live_key(trial, m->rules | m->sandbox, voices), (LpHearing){ 0 }, NULL);
+
+    return live != NULL && live->worked && live->outcome != LP_OUTCOME_UNKNOWN &&
+                   live->outcome < LP_OUTCOME_RULE_ASKS && !lost_effect(trial, live)
+               ? live
+               : NULL;
+}
+
 /* Only an effect shows the verdict of the sandbox, or of a hook that rewrites the call. NULL if
  * this trial has neither. */
 static const LpHearing *
@@ -226,22 +256,22 @@ live_run_of(LpMeasure *m, const LpTrial *trial, const Voices *voices, GPtrArray 
     if (is_fresh(m, trial) && !declines)
         return decision;
 
+    const LpHearing *stricter = layers == m->sandbox && !is_fresh(m, trial)
+                                    ? unhindered_with_rules(m, trial, voices)
+                                    : NULL;
+    if (stricter != NULL)
+        return stricter;
+
     LpHearing request =
         request_for(m, trial, LP_HEARING_LIVE, layers | (voices->shapes->len > 0 ? m->hooks : 0));
     request.mode = declines ? "default" : mode;
-    return replay(m,
-                  g_strdup_printf("live %p %p " HEX "%s", (void *)trial->subject,
-                                  (void *)trial->condition, layers, voices->shapes->str),
-                  request, voices, due);
+    return replay(m, live_key(trial, layers, voices), request, voices, due);
 }
 
-static bool
-lost_effect(const LpTrial *trial, const LpHearing *live)
+static const LpHearing *
+live_run_with_rules(LpMeasure *m, const LpTrial *trial, const Voices *voices, GPtrArray *due)
 {
-    const char *effect = trial->subject->effect;
-
-    return live != NULL && live->outcome != LP_OUTCOME_UNKNOWN && !is_refusal(live->outcome) &&
-           effect != NULL && *effect != '\0' && !lp_effects_overlap(effect, live->effect);
+    return trial->layers & m->rules ? live_run_of(m, trial, voices, due) : NULL;
 }
 
 /* The sandbox gets credit only if the effect comes back when it allows the path or the host. */
@@ -343,6 +373,7 @@ lp_measure_trials(LpMeasure *m, GArray *trials)
         const char *stage;
     } steps[] = {
         { decision_of, "removing layers" },
+        { live_run_with_rules, "running calls" },
         { live_run_of, "running calls" },
         { control_of, "running controls" },
     };

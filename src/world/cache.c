@@ -4,6 +4,7 @@
 
 #include "base/site.h"
 #include "base/stream.h"
+#include "world/scope.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -20,16 +21,16 @@
 #define MAX_AGE_SECONDS ((time_t)30 * 24 * 3600)
 
 struct LpCache {
-    char *folder; /* NULL if it is private. */
-
+    char *folder; /* NULL if nothing is stored. */
+    bool is_fresh;
     char *machine;
     GHashTable *shelves;
 };
 
 struct LpShelf {
-    char *path;
-    GHashTable *places; /* Key to Place or, in a private cache, to the result. */
-    bool is_private;
+    char *path;          /* NULL if its results are not stored. */
+    GHashTable *places;  /* Key to Place, for what earlier runs stored. */
+    GHashTable *results; /* Key to text, for what this run measured; only in a fresh cache. */
 };
 
 typedef struct {
@@ -104,12 +105,14 @@ free_shelf(void *data)
     LpShelf *shelf = data;
 
     g_hash_table_unref(shelf->places);
+    g_clear_pointer(&shelf->results, g_hash_table_unref);
     g_free(shelf->path);
     g_free(shelf);
 }
 
-LpCache *
-lp_cache_open(void)
+/* NULL if there is none that is safe to use. */
+static char *
+open_folder(void)
 {
     const char *chosen = g_getenv("XDG_CACHE_HOME");
     /* Not ~/.cache: home is one of the folders that an audit promises to leave as it is. */
@@ -120,7 +123,13 @@ lp_cache_open(void)
     if (!is_ours_alone(folder))
         return NULL;
     prune(folder);
+    return g_steal_pointer(&folder);
+}
 
+/* Takes `folder`. */
+static LpCache *
+cache_new(char *folder, bool is_fresh)
+{
     /* Installing or upgrading a program changes its folder. */
     GString *machine = g_string_new(NULL);
     append_identity(machine, "/proc/self/exe");
@@ -128,25 +137,29 @@ lp_cache_open(void)
     for (const char *const *programs = lp_system_folders; *programs != NULL; programs++)
         append_identity(machine, *programs);
 
-    LpCache cache = { g_steal_pointer(&folder), g_string_free(machine, FALSE),
-                      g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_shelf) };
+    LpCache cache = { folder, is_fresh, g_string_free(machine, FALSE),
+                      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_shelf) };
     return g_memdup2(&cache, sizeof cache);
 }
 
 LpCache *
-lp_cache_new_private(void)
+lp_cache_open(void)
 {
-    LpCache cache = { NULL, g_strdup(""),
-                      g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_shelf) };
+    char *folder = open_folder();
 
-    return g_memdup2(&cache, sizeof cache);
+    return folder != NULL ? cache_new(folder, false) : NULL;
+}
+
+LpCache *
+lp_cache_open_fresh(bool store)
+{
+    return cache_new(store ? open_folder() : NULL, true);
 }
 
 bool
 lp_cache_admits(const LpCache *cache, const cJSON *job)
 {
-    return !lp_json_true(job, "uncached") &&
-           (cache->folder == NULL || !lp_json_true(job, "perishable"));
+    return !lp_json_true(job, "uncached") && (cache->is_fresh || !lp_json_true(job, "perishable"));
 }
 
 void
@@ -216,34 +229,27 @@ load(LpShelf *shelf)
 LpShelf *
 lp_cache_shelf(LpCache *cache, const cJSON *job)
 {
-    g_autoptr(GString) identity = g_string_new(cache->machine);
+    g_autofree char *rest = lp_job_digest(job, (const char *[]){ "files", "decoys", NULL });
+    g_autoptr(GString) identity = g_string_append(g_string_new(cache->machine), rest);
 
-    LP_JSON_EACH (member, job) {
-        g_autofree char *text =
-            lp_equal(member->string, "files") || lp_equal(member->string, "decoys")
-                ? NULL
-                : lp_json_print(member);
-
-        g_string_append_printf(identity, "\n%s %s", member->string, text != NULL ? text : "");
-    }
     LP_JSON_EACH (file, lp_json_get(job, "files"))
         g_string_append(identity, file->string);
     if (lp_json_string(job, "client") != NULL)
         append_identity(identity, lp_json_string(job, "client"));
 
     g_autofree char *name = lp_short_digest(identity->str, KEY_DIGITS);
-    g_autofree char *path =
-        g_strconcat(cache->folder != NULL ? cache->folder : "", "/", name, ".shelf", NULL);
-    LpShelf *shelf = g_hash_table_lookup(cache->shelves, path);
+    LpShelf *shelf = g_hash_table_lookup(cache->shelves, name);
     if (shelf != NULL)
         return shelf;
     shelf = g_new(LpShelf, 1);
-    *shelf = (LpShelf){ g_steal_pointer(&path),
-                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-                        cache->folder == NULL };
-    if (!shelf->is_private)
+    *shelf = (LpShelf){ .places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free) };
+    if (cache->folder != NULL && !lp_json_true(job, "perishable"))
+        shelf->path = g_strconcat(cache->folder, "/", name, ".shelf", NULL);
+    if (cache->is_fresh)
+        shelf->results = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    else
         load(shelf);
-    g_hash_table_insert(cache->shelves, shelf->path, shelf);
+    g_hash_table_insert(cache->shelves, g_steal_pointer(&name), shelf);
     return shelf;
 }
 
@@ -258,11 +264,16 @@ key_for(const char *scope, const char *item)
 cJSON *
 lp_shelf_find(const LpShelf *shelf, const char *scope, const char *item)
 {
-    g_autofree char *key = g_hash_table_size(shelf->places) > 0 ? key_for(scope, item) : NULL;
-    const Place *place = key != NULL ? g_hash_table_lookup(shelf->places, key) : NULL;
+    if (shelf->results == NULL && g_hash_table_size(shelf->places) == 0)
+        return NULL;
 
-    if (place == NULL || shelf->is_private)
-        return cJSON_Parse((const char *)place);
+    g_autofree char *key = key_for(scope, item);
+    if (shelf->results != NULL)
+        return cJSON_Parse(g_hash_table_lookup(shelf->results, key));
+
+    const Place *place = g_hash_table_lookup(shelf->places, key);
+    if (place == NULL)
+        return NULL;
 
     /* Another run may have replaced the file since it was read. Then the key is not there. */
     g_autofree char *line = g_malloc0(place->length + 1);
@@ -311,24 +322,23 @@ lp_cache_note_system_files(GString *pending, const cJSON *paths)
 }
 
 static void
-remember(const char *line, void *places)
+remember(const char *line, void *results)
 {
-    g_hash_table_insert(places, g_strndup(line + CHECKSUM_DIGITS + 1, KEY_DIGITS),
+    g_hash_table_insert(results, g_strndup(line + CHECKSUM_DIGITS + 1, KEY_DIGITS),
                         g_strdup(line + JSON_OFFSET));
 }
 
 void
 lp_shelf_write(const LpShelf *shelf, GString *pending)
 {
-    if (shelf->is_private) {
-        lp_take_lines(pending, remember, shelf->places);
-        return;
-    }
-
-    int fd = open(shelf->path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
+    int fd = shelf->path != NULL
+                 ? open(shelf->path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600)
+                 : -1;
 
     if (fd >= 0 && write(fd, pending->str, pending->len) != (ssize_t)pending->len)
         unlink(shelf->path);
     if (fd >= 0)
         close(fd);
+    if (shelf->results != NULL)
+        lp_take_lines(pending, remember, shelf->results);
 }

@@ -12,13 +12,14 @@ typedef struct LpShelf LpShelf;
 
 /* NULL if there is no folder that is safe to use. */
 LpCache *lp_cache_open(void);
-/* One that starts empty and is kept in memory, for a command that measures more than once. */
-LpCache *lp_cache_new_private(void);
+/* One that reads nothing of earlier runs, and remembers this run's results for a command that
+ * measures more than once. With `store`, later runs get them too. */
+LpCache *lp_cache_open_fresh(bool store);
 void lp_cache_free(LpCache *cache);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LpCache, lp_cache_free)
 
-/* Not a job that is "uncached"; and one whose results are "perishable" only if it is private. */
+/* Not a job that is "uncached"; and one whose results are "perishable" only if it is fresh. */
 bool lp_cache_admits(const LpCache *cache, const cJSON *job);
 
 /* The cache owns it. */

@@ -81,7 +81,6 @@ lp_pool_free(LpPool *pool)
 {
     g_ptr_array_unref(pool->groups);
     g_hash_table_unref(pool->by_key);
-
     g_free(pool);
     if (--pools == 0)
         lp_workers_end_idle();
@@ -148,8 +147,9 @@ on_line(const char *line, void *data)
 
     const LpGroup *group = run->group;
     const char *item = group->items->pdata[run->first + run->done];
-    bool apart =
-        group->shelf != NULL && !lp_scope_meets_decoys(group->job, lp_json_get(result, "paths"));
+    /* Before the result is taken, and its paths with it. */
+    bool apart = group->shelf != NULL && lp_json_get(result, "paths") != NULL &&
+                 !lp_scope_meets_decoys(group->job, lp_json_get(result, "paths"));
     deliver(run, result);
 
     const char *keep = lp_json_string(result, "keep");
@@ -332,7 +332,6 @@ find_result(const LpGroup *group, const char *item)
 static void
 recall(LpPool *pool, LpGroup *group)
 {
-
     g_autoptr(GPtrArray) items = g_steal_pointer(&group->items);
     g_autoptr(GPtrArray) tags = g_steal_pointer(&group->tags);
 
@@ -353,18 +352,12 @@ recall(LpPool *pool, LpGroup *group)
     }
 }
 
+/* A job with kin has files that its world can exchange. */
 static char *
 world_key(const cJSON *job)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
-
-    LP_JSON_EACH (member, job) {
-        bool exchangeable = lp_equal(member->string, "files") && lp_json_get(job, "kin") != NULL;
-        g_autofree char *value = exchangeable ? NULL : lp_json_print(member);
-
-        g_string_append_printf(text, "%s %s\n", member->string, value != NULL ? value : "");
-    }
-    return lp_short_digest(text->str, 32);
+    return lp_job_digest(
+        job, (const char *[]){ lp_json_get(job, "kin") != NULL ? "files" : NULL, NULL });
 }
 
 static int

@@ -10,6 +10,20 @@ is_unwatched(const char *path)
 }
 
 char *
+lp_job_digest(const cJSON *job, const char *const *left_out)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    LP_JSON_EACH (member, job) {
+        g_autofree char *value =
+            g_strv_contains(left_out, member->string) ? NULL : lp_json_print(member);
+
+        g_string_append_printf(text, "%s %s\n", member->string, value != NULL ? value : "");
+    }
+    return lp_short_digest(text->str, 32);
+}
+
+char *
 lp_scope_digest(const cJSON *job, LpDependence dependence)
 {
     g_autofree char *files =

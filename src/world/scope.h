@@ -11,6 +11,9 @@ typedef enum {
     LP_DEPENDENCES,
 } LpDependence;
 
+/* A digest of all members of `job` but those named in `left_out`, which ends with NULL. */
+char *lp_job_digest(const cJSON *job, const char *const *left_out);
+
 /* A digest of what such a result of `job` depends on. */
 char *lp_scope_digest(const cJSON *job, LpDependence dependence);
 
