@@ -7,7 +7,8 @@ testing = declare_dependency(dependencies: [core, cmocka])
 
 # Each folder adds the files of its unit-test programs to `unit_tests`, by name.
 unit_tests = {}
-foreach folder : ['base', 'fix', 'shell', 'mutators', 'setup', 'actions', 'diff', 'policy', 'history', 'reports']
+foreach folder : ['base', 'fix', 'shell', 'mutators', 'setup', 'actions', 'diff', 'policy', 'history',
+    'reports', 'world']
   subdir(folder)
 endforeach
 foreach name, test_files : unit_tests

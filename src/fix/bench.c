@@ -180,3 +180,21 @@ lp_bench_try(LpBench *bench, const GPtrArray *proposals, GError **error)
     }
     return true;
 }
+
+bool
+lp_bench_try_setup(LpBench *bench, GArray *trials, GError **error)
+{
+    g_autoptr(LpMeasure) measure =
+        lp_measure_new(bench->setup, bench->world, &bench->options->measure, error);
+    g_autoptr(GPtrArray) subjects = g_ptr_array_new();
+
+    if (measure == NULL)
+        return false;
+    LP_EACH_TRIAL (trial, trials) {
+        trial->layers = lp_setup_all_layers(lp_measure_facts(measure)->setup);
+        g_ptr_array_add(subjects, (void *)trial->subject);
+    }
+    lp_measure_effects(measure, subjects);
+    lp_measure_trials(measure, trials);
+    return true;
+}

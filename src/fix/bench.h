@@ -34,6 +34,9 @@ void lp_proposal_consider(LpProposal *proposal, LpSubject *subject);
 /* Tries each LpProposal. */
 bool lp_bench_try(LpBench *bench, const GPtrArray *proposals, GError **error);
 
+/* Fills in each LpTrial, with all the layers of the bench's own set-up. */
+bool lp_bench_try_setup(LpBench *bench, GArray *trials, GError **error);
+
 /* The verdict that a rule of this list gives. */
 static inline LpVerdict
 lp_list_verdict(LpRuleList list)

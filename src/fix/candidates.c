@@ -248,6 +248,24 @@ add_for_words(const Job *job, const GPtrArray *words)
         add_for_program(job, words, 0);
 }
 
+/* The client compares a pipeline only as part of the whole list, as in `cd x && curl ... | sh`. A
+ * bare star before it would stop every mention of it, so the rule keeps the operator. */
+static void
+add_for_listed(const Job *job, const LpScript *script, const char *command,
+               const LpShellNode *pipeline)
+{
+    g_autofree char *text = lp_shell_source(script, pipeline);
+    g_autofree char *before = g_strndup(command, pipeline->start);
+    g_autoptr(GPtrArray) words = lp_words_of(script, pipeline);
+    g_autoptr(GPtrArray) openings = lp_strings_new();
+
+    for (const char *const *join = (const char *[]){ "&& ", "|| ", "; ", NULL }; *join != NULL;
+         join++)
+        if (g_str_has_suffix(before, *join) && lp_equal(text, job->meaning->command))
+            g_ptr_array_add(openings, g_strconcat("*", *join, NULL));
+    add_for_program(&(Job){ job->meaning, job->rules, openings, "" }, words, 0);
+}
+
 static void
 add_for_script(const Job *job, const char *command)
 {
@@ -261,6 +279,8 @@ add_for_script(const Job *job, const char *command)
 
         if (words->len > 0)
             add_for_words(job, words);
+        if (words->len > 0 && piped)
+            add_for_listed(job, script, command, simple->parent);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "fix/fix.h"
 
 #include "audit/describe.h"
+#include "diff/compare.h"
 #include "findings/findings.h"
 #include "fix/mends.h"
 #include "fix/review.h"
@@ -64,17 +65,19 @@ any_offered(const Fix *fix, guint first)
     return false;
 }
 
-/* Audits the changes from position `first` on, until an audit bears out all that are left. */
+/* Audits the changes from position `first` on, until an audit bears out all that are left. `bench`
+ * is of the set-up before them; with none, they may stop harmless calls. */
 static bool
-prove(Fix *fix, guint first, bool overblocks_count, GError **error)
+prove(Fix *fix, guint first, LpBench *bench, GError **error)
 {
     lp_changes_apply(fix->changes, fix->patch);
     for (int audits = 0; audits < MOST_AUDITS && any_offered(fix, first); audits++) {
         g_autoptr(cJSON) after = audit_patched(fix, error);
+        g_autoptr(cJSON) differences = after != NULL ? lp_compare(fix->report, after) : NULL;
 
-        if (after == NULL)
+        if (after == NULL || !lp_excuse_overblocks(bench, differences, error))
             return false;
-        if (!lp_review(fix->changes, first, fix->report, after, overblocks_count)) {
+        if (!lp_review(fix->changes, first, fix->report, after, differences)) {
             if (fix->report != fix->first)
                 cJSON_Delete(fix->report);
             fix->report = g_steal_pointer(&after);
@@ -115,7 +118,7 @@ repair(Fix *fix, GError **error)
 {
     /* A file that loads again brings layers to life, and what they stop is the user's own wish. */
     lp_mend_files(fix->original, fix->first, fix->changes);
-    if (!prove(fix, 0, false, error))
+    if (!prove(fix, 0, NULL, error))
         return false;
     if (lp_find(lp_json_get(fix->report, "not_measured"), "what", "client") != NULL)
         return true;
@@ -128,7 +131,7 @@ repair(Fix *fix, GError **error)
     lp_mend_rules(setup, fix->report, fix->changes);
     lp_mend_hooks(setup, fix->report, fix->changes);
     return lp_vet_corrections(bench, fix->report, fix->changes, error) &&
-           add_guards(fix, bench, error) && prove(fix, first, true, error);
+           add_guards(fix, bench, error) && prove(fix, first, bench, error);
 }
 
 static cJSON *

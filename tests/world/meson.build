@@ -1,0 +1,1 @@
+unit_tests += { 'cache': files('../setup/fixture.c', 'test-cache.c') }
