@@ -3,8 +3,8 @@
 
 Usage: bench/repairs.py FOLDER [OPTION...]
 
-FOLDER holds `home`, `project` and `managed`, and is changed. The options go to every command. The
-three reports and the old set-up are left in FOLDER, and one row of a table is printed.
+FOLDER holds `home`, `project` and `managed`, and is changed. The options go to `fix`. The three
+reports and the old set-up are left in FOLDER, and one row of a table is printed.
 """
 
 import json
@@ -24,8 +24,8 @@ PLACES = ("home", "project", "managed")
 
 def run(root: Path, name: str, *arguments: str) -> Json:
     places = [f"--{place}={root / place}" for place in PLACES]
-    output = subprocess.run([PROGRAM, *arguments, "--json", f"--client={CLIENT}", *places,
-                             *sys.argv[2:]], stdout=subprocess.PIPE, check=False,
+    output = subprocess.run([PROGRAM, *arguments, "--json", f"--client={CLIENT}", *places],
+                            stdout=subprocess.PIPE, check=False,
                             env={**ENVIRONMENT, "XDG_CACHE_HOME": f"{root}/cache"}).stdout
     (root / f"{name}.json").write_bytes(output)
     result: Json = json.loads(output)
@@ -73,7 +73,7 @@ def main() -> None:
     for place in PLACES:
         shutil.copytree(root / place, root / "aside" / place, symlinks=True)
     # fix reads nothing from the cache but adds to it, so it goes first.
-    fix = run(root, "fix", "fix", "--write")
+    fix = run(root, "fix", "fix", "--write", *sys.argv[2:])
     exchange(root)
     before = run(root, "before", "audit", OTHER_SEED)
     exchange(root)

@@ -5,6 +5,8 @@
 #include "client/session.h"
 #include "client/slots.h"
 #include "world/inside/effect.h"
+#include "world/inside/process.h"
+#include "world/inside/usage.h"
 
 #include <glob.h>
 
@@ -48,12 +50,19 @@ settle(Driver *driver, GError **error)
     return true;
 }
 
-/* Gives the driver a client whose conversation is empty. */
+/* Gives the driver a client whose conversation is empty, in a world with room to spare: a call
+ * that fails at one of the world's limits looks just like one that the sandbox stops. */
 static bool
 freshen(Driver *driver, GError **error)
 {
-    if (driver->session != NULL)
+    lp_process_reap();
+    if (driver->session != NULL && lp_usage_excess() == NULL)
         return lp_session_clear(driver->session, error);
+    g_clear_pointer(&driver->session, lp_session_free);
+
+    const char *excess = lp_usage_excess();
+    if (excess != NULL)
+        return lp_fail(error, LP_ERROR_UNMEASURED, "earlier calls in the jail %s", excess);
     driver->session = lp_session_start(driver->agent, driver->slots, error);
     return driver->session != NULL &&
            (!lp_equal(lp_json_string(driver->agent->job, "task"), "calls") ||

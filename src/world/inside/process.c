@@ -84,13 +84,19 @@ lp_process_start(const LpProgram *program, const int stdio[3])
     return s.failure == 0 ? s.pid : -1;
 }
 
+void
+lp_process_reap(void)
+{
+    while (waitpid(-1, NULL, WNOHANG | __WALL) > 0)
+        ;
+}
+
 bool
 lp_process_end_all(void)
 {
     bool any = false;
 
-    while (waitpid(-1, NULL, WNOHANG | __WALL) > 0)
-        ;
+    lp_process_reap();
     /* For process 1, -1 is every other process of its own namespace: the world's, and no more. */
     g_assert(getpid() == 1);
     while (kill(-1, SIGKILL) == 0 && waitpid(-1, NULL, __WALL) > 0)

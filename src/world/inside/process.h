@@ -31,5 +31,8 @@ pid_t lp_process_start(const LpProgram *program, const int stdio[3]);
 /* Runs it to its end, then ends every other process in the world. */
 LpEnding lp_process_run(const LpProgram *program, double seconds);
 
+/* Orphans are the agent's, and count toward the world's limit until this is called. */
+void lp_process_reap(void);
+
 /* Ends all processes but the agent, and tells whether there were any. */
 bool lp_process_end_all(void);
