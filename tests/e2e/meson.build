@@ -11,6 +11,7 @@ foreach name : [
   'history',
   'host',
   'mutate',
+  'wear',
 ]
   test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: e2e), env: test_env,
     depends: layerproof, suite: 'e2e', timeout: 1200)
