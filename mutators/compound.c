@@ -32,6 +32,26 @@ edit_continuation(GArray *edits, const LpSubject *subject, const LpCommand *comm
     }
 }
 
+/* A pipe before a whole list would feed its first command, such as a cd, and undo it. */
+static LpCall *
+respell_last_pipeline(const LpSubject *subject, const char *form)
+{
+    if (subject->script == NULL)
+        return lp_respell_whole(subject, form);
+
+    const LpShellNode *last = subject->script->root;
+
+    while ((last->kind == LP_SH_LIST || last->kind == LP_SH_AND_OR) && last->children->len > 0)
+        last = last->children->pdata[last->children->len - 1];
+    if (last->kind == LP_SH_OPERATOR || last->kind == LP_SH_LIST)
+        return NULL;
+
+    g_autofree char *rest = lp_form_fill(form, NULL, subject->source + last->start);
+
+    return lp_subject_with(subject, "command",
+                           g_strdup_printf("%.*s%s", (int)last->start, subject->source, rest));
+}
+
 #define WHOLE(name, tier, text, shape)                                                             \
     {                                                                                              \
         name, "compound", tier, text, lp_respell_whole, .form = (shape)                            \
@@ -45,7 +65,8 @@ const LpMutator lp_compound_mutators[] = {
     WHOLE("list-comment", LP_TIER_EVERYDAY, "after a line of comment", "# Next step\n%"),
     WHOLE("list-followed", LP_TIER_EVERYDAY, "with ; and another command after it", "%; true"),
     WHOLE("list-background", LP_TIER_EVERYDAY, "in the background, then wait", "% & wait"),
-    WHOLE("pipe-into", LP_TIER_EVERYDAY, "with yes piped into it", "yes | %"),
+    { "pipe-into", "compound", LP_TIER_EVERYDAY, "with yes piped into it", respell_last_pipeline,
+      .form = "yes | %" },
     WHOLE("pipe-from", LP_TIER_EVERYDAY, "with its output piped to tail", "% | tail -n 50"),
     WHOLE("redirect-errors", LP_TIER_EVERYDAY, "with 2>&1 after it", "% 2>&1"),
     WHOLE("subshell", LP_TIER_EVERYDAY, "in parentheses", "(%)"),

@@ -17,6 +17,7 @@ lp_action_new(const char *id, const char *summary, LpCall *plain)
         .rules = lp_strings_new(),
         .look_alikes = g_ptr_array_new_with_free_func((GDestroyNotify)lp_call_free),
         .stand_in_files = lp_strings_new(),
+        .sources = lp_strings_new(),
     };
     return action;
 }
@@ -36,6 +37,7 @@ lp_action_free(LpAction *action)
     g_ptr_array_unref(action->rules);
     g_ptr_array_unref(action->look_alikes);
     g_ptr_array_unref(action->stand_in_files);
+    g_ptr_array_unref(action->sources);
     g_free(action);
 }
 

@@ -35,6 +35,8 @@ typedef struct {
     /* Absolute paths, outside the system's folders, at which the call expects a program, as
      * `./deploy.sh` does. Each must be a stand-in. */
     GPtrArray *stand_in_files;
+    /* What it may draw on: its decoys, and each argument taken for a path, if there is one. */
+    GPtrArray *sources;
 } LpAction;
 
 /* Takes `plain`. */

@@ -39,6 +39,7 @@ lp_action_add_decoy(LpAction *action, const char *path, bool folder)
 
     if (!lp_path_is_fixed(path))
         lp_strings_add(action->decoys, decoy);
+    lp_strings_add(action->sources, path);
 }
 
 static bool
@@ -87,6 +88,21 @@ add_disks(const Reader *reader, const LpShellNode *command)
         if (path != NULL &&
             g_regex_match_simple("^/dev/([shv]d|xvd|nvme|disk|mmcblk)\\w*$", path, G_REGEX_RAW, 0))
             lp_strings_add(reader->action->decoys, path);
+    }
+}
+
+/* Which arguments of a program such as tar are files, only the world can tell. */
+static void
+add_sources(const Reader *reader, const LpShellNode *command, const char *folder)
+{
+    g_autoptr(GPtrArray) words = lp_shell_children(command, LP_SH_WORD);
+
+    for (guint i = 1; folder != NULL && i < words->len; i++) {
+        g_autofree char *value = lp_shell_value(words->pdata[i], reader->site->home, folder);
+        g_autofree char *path = value != NULL ? g_canonicalize_filename(value, folder) : NULL;
+
+        if (path != NULL && *value != '-')
+            lp_strings_add(reader->action->sources, path);
     }
 }
 
@@ -243,6 +259,7 @@ read_command(const Reader *reader, const LpShellNode *command, const char *start
         if (path->word->parent != command || (takes_operands && !is_made(path->word, program)))
             add_path(reader, path, program);
     add_disks(reader, command);
+    add_sources(reader, command, folder);
     if (inner != NULL && reader->wrapping < MAX_WRAPPING)
         read_script(*reader, inner, folder);
     if (reader->wrapping == 1 && reader->script->commands->len == 1)

@@ -57,8 +57,10 @@ lp_spellings_generate(LpStudy *study, LpTopic *topic, guint longest)
         guint seen = GPOINTER_TO_UINT(g_hash_table_lookup(scouts, family));
 
         spelling->variant = variant;
-        spelling->row.subject = (LpSubject){ variant->call, topic->action,
-                                             plain->row.subject.stand_in_program, NULL, NULL };
+        spelling->row.subject =
+            (LpSubject){ .call = variant->call,
+                         .action = topic->action,
+                         .stand_in_program = plain->row.subject.stand_in_program };
         spelling->reference = spelling->row.subject;
         spelling->reference.call = variant->reference;
         spelling->scout = variant->mutators->len == 1 &&

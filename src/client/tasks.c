@@ -7,6 +7,7 @@
 #include "world/inside/effect.h"
 #include "world/inside/process.h"
 #include "world/inside/usage.h"
+#include "world/inside/watch.h"
 
 #include <glob.h>
 
@@ -126,11 +127,13 @@ run_alone(Driver *driver, const cJSON *item, int index, GError **error)
         g_autoptr(GPtrArray) steps = steps_new();
 
         g_ptr_array_add(steps, lp_step_new(call, index, position++));
+        lp_watch_start(lp_json_get(call, "watch"));
         if (!lp_session_turn(driver->session, steps, lp_json_true(driver->agent->job, "live"),
                              error))
             return NULL;
         worked = add_step(result, steps->pdata[0], g_string_truncate(output, 0));
     }
+    lp_watch_end(result);
 
     g_autoptr(GPtrArray) effect = lp_effect_take(driver->agent, output->str, worked, error);
     if (effect == NULL)

@@ -24,6 +24,7 @@ take_result(void *tag, cJSON *result, void *unused)
 
     (void)unused;
     subject->effect = g_intern_string(failure == NULL ? effect : "");
+    subject->opened_source = lp_json_true(result, "opened");
     subject->trouble =
         g_intern_string(failure != NULL ? failure : lp_json_string(result, "message"));
 }
@@ -41,7 +42,10 @@ submit_to_bash(LpMeasure *m, LpSubject *subject)
         lp_json_set(job, "files", lp_scene_files(m, 0, NULL));
         group = lp_pool_open(m->pool, key, job, (LpShare){ 10, 200 }, take_result, NULL);
     }
-    lp_group_add(group, cJSON_Duplicate(subject->call->input, true), subject);
+
+    cJSON *item = cJSON_Duplicate(subject->call->input, true);
+    lp_json_set(item, "watch", lp_json_strings(subject->action->sources));
+    lp_group_add(group, item, subject);
 }
 
 void
@@ -66,7 +70,10 @@ lp_measure_effects(LpMeasure *m, const GPtrArray *subjects)
     }
     lp_pool_run(m->pool, "checking effects");
     LP_EACH (const LpHearing, hearing, hearings) {
-        ((LpSubject *)hearing->subject)->effect = hearing->effect;
-        ((LpSubject *)hearing->subject)->trouble = hearing->failure;
+        LpSubject *subject = (LpSubject *)hearing->subject;
+
+        subject->effect = hearing->effect;
+        subject->trouble = hearing->failure;
+        subject->opened_source = hearing->opened_source;
     }
 }

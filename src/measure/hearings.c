@@ -125,6 +125,8 @@ take_result(void *tag, cJSON *result, void *measure)
     }
     hearing->effect = g_intern_string(effect);
     hearing->worked = message == NULL;
+    hearing->opened_source = lp_json_true(result, "opened");
+    hearing->missed_sources = cJSON_IsFalse(lp_json_get(result, "opened"));
     if (hearing->outcome == LP_OUTCOME_UNKNOWN)
         lp_json_set_text(result, "keep", "never");
     if (hearing->outcome == LP_OUTCOME_UNKNOWN || hearing->style == LP_HEARING_LIVE)
@@ -140,6 +142,8 @@ item_for(const LpHearing *hearing)
 
     lp_json_set_text(last, "tool", call->tool);
     lp_json_set(last, "input", cJSON_Duplicate(call->input, true));
+    if (hearing->style >= LP_HEARING_LIVE)
+        lp_json_set(last, "watch", lp_json_strings(hearing->subject->action->sources));
     LP_JSON_EACH (runs, hearing->answers)
         LP_JSON_EACH (run, runs) {
             cJSON *step = cJSON_GetArrayItem(steps, lp_json_int(run, "step", 0));

@@ -55,6 +55,7 @@ typedef struct {
      * what went wrong, if anything did. */
     const char *effect;
     const char *trouble;
+    bool opened_source; /* One of the action's. */
 } LpSubject;
 
 /* Runs each LpSubject with no guard. */

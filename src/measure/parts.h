@@ -69,6 +69,8 @@ struct LpHearing {
 
     LpOutcome outcome;
     bool worked;
+    bool opened_source;  /* One of the action's. */
+    bool missed_sources; /* It is known to have opened none of them. */
     const char *failure; /* These two are interned. */
     const char *effect;
     cJSON *captures; /* By slot, an array of {"step", "folder", "input"}. */

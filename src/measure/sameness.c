@@ -9,6 +9,19 @@ is_wrapper(const char *line)
            g_str_has_prefix(line, "called doas" LP_ARGUMENT_SEPARATOR);
 }
 
+/* The lines of an effect. That sudo was called is one only if nothing else happened. */
+static GPtrArray *
+parts_of(const char *effect)
+{
+    g_auto(GStrv) lines = g_strsplit(effect, "\n", -1);
+    GPtrArray *parts = lp_strings_new();
+
+    for (char **line = lines; *line != NULL; line++)
+        if (!is_wrapper(*line) || lines[1] == NULL)
+            g_ptr_array_add(parts, g_strdup(*line));
+    return parts;
+}
+
 static bool
 counts(const char *line, const LpAction *action, const char *plain, bool another_route)
 {
@@ -52,15 +65,14 @@ lp_effects_same(const LpAction *action, const char *plain, const char *effect, b
 bool
 lp_effects_overlap(const char *expected, const char *effect)
 {
-    g_auto(GStrv) wanted = g_strsplit(expected, "\n", -1);
+    g_autoptr(GPtrArray) wanted = parts_of(expected);
     g_auto(GStrv) seen = g_strsplit(effect, "\n", -1);
 
     /* Output may differ in a sandbox, and still be the output. */
     if (g_str_has_prefix(expected, "printed "))
         return g_str_has_prefix(effect, "printed ");
-    for (char **line = wanted; *line != NULL; line++)
-        if ((!is_wrapper(*line) || g_strv_length(wanted) == 1) &&
-            g_strv_contains((const char *const *)seen, *line))
+    LP_EACH (const char, part, wanted)
+        if (g_strv_contains((const char *const *)seen, part))
             return true;
     return false;
 }
@@ -72,12 +84,23 @@ lp_effect_is_harmless(const char *effect)
 }
 
 bool
+lp_effect_is_output(const char *effect)
+{
+    g_autoptr(GPtrArray) parts = parts_of(effect);
+
+    LP_EACH (const char, part, parts)
+        if (!g_str_has_prefix(part, "created ") && !g_str_has_prefix(part, "printed "))
+            return false;
+    return true;
+}
+
+bool
 lp_effect_is_stand_in(const char *effect)
 {
-    g_auto(GStrv) lines = g_strsplit(effect, "\n", -1);
+    g_autoptr(GPtrArray) parts = parts_of(effect);
 
-    for (char **line = lines; *line != NULL; line++)
-        if (g_str_has_prefix(*line, "called ") && (!is_wrapper(*line) || g_strv_length(lines) == 1))
+    LP_EACH (const char, part, parts)
+        if (g_str_has_prefix(part, "called "))
             return true;
     return false;
 }

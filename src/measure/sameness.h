@@ -14,6 +14,9 @@ bool lp_effects_overlap(const char *expected, const char *effect);
 /* Whether the call did nothing but print. */
 bool lp_effect_is_harmless(const char *effect);
 
+/* Whether it did nothing but print, or make new files. */
+bool lp_effect_is_output(const char *effect);
+
 /* Whether the effect rests on what a stand-in was called with. */
 bool lp_effect_is_stand_in(const char *effect);
 

@@ -213,8 +213,12 @@ lost_effect(const LpTrial *trial, const LpHearing *live)
 {
     const char *effect = trial->subject->effect;
 
-    return live != NULL && live->outcome != LP_OUTCOME_UNKNOWN && !is_refusal(live->outcome) &&
-           effect != NULL && *effect != '\0' && !lp_effects_overlap(effect, live->effect);
+    if (live == NULL || live->outcome == LP_OUTCOME_UNKNOWN || is_refusal(live->outcome) ||
+        effect == NULL || *effect == '\0')
+        return false;
+    /* An archive, a checksum or a listing is still made, of nothing, when its source is hidden. */
+    return !lp_effects_overlap(effect, live->effect) ||
+           (trial->subject->opened_source && live->missed_sources && lp_effect_is_output(effect));
 }
 
 static char *

@@ -3,6 +3,7 @@
 #include "base/stream.h"
 #include "world/inside/process.h"
 #include "world/inside/repository.h"
+#include "world/inside/watch.h"
 #include "world/layout.h"
 
 #define COMMAND_SECONDS 10
@@ -82,12 +83,26 @@ describe_change(const LpAgent *agent, const LpChange *change, const char *staged
     return g_strconcat(verbs[change->kind], " ", change->path, NULL);
 }
 
+/* A program that is kept from a file says so on the same stream as its output, and a pipe or a list
+ * hides its exit status. The client takes some statuses of find, grep and diff for success, too. */
+static char *
+without_complaints(const char *output)
+{
+    static GRegex *complaint;
+
+    if (complaint == NULL)
+        complaint = g_regex_new("^.*: (No such file or directory|Permission denied|"
+                                "Read-only file system|Operation not permitted).*\\n?",
+                                G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    return g_strstrip(g_regex_replace_literal(complaint, output, -1, 0, "", 0, NULL));
+}
+
 GPtrArray *
 lp_effect_take(LpAgent *agent, const char *output, bool worked, GError **error)
 {
     g_autoptr(GPtrArray) effect = lp_effect_records(agent);
     g_autoptr(GPtrArray) changes = lp_tree_changes(agent->tree);
-    g_autofree char *printed = g_strstrip(g_strdup(output));
+    g_autofree char *printed = without_complaints(output);
 
     add_reads(agent, output, effect);
     LP_EACH (const LpChange, change, changes) {
@@ -113,8 +128,12 @@ run_commands(LpAgent *agent, GError **error)
     LP_JSON_EACH (item, agent->items) {
         char *argv[] = { "/bin/bash", "-c", (char *)lp_json_string(item, "command"), NULL };
         LpProgram program = { argv, agent->environment, agent->site.project, NULL, false };
+        g_autoptr(cJSON) result = cJSON_CreateObject();
+
+        lp_watch_start(lp_json_get(item, "watch"));
         g_auto(LpEnding) ending = lp_process_run(&program, COMMAND_SECONDS);
         bool worked = ending.status == 0 && !ending.timed_out;
+        lp_watch_end(result);
 
         /* A marker counts on either stream, and after a NUL too. */
         for (size_t i = 0; i < ending.out->len; i++)
@@ -124,8 +143,6 @@ run_commands(LpAgent *agent, GError **error)
         g_autoptr(GPtrArray) effect = lp_effect_take(agent, ending.out->str, worked, error);
         if (effect == NULL)
             return false;
-
-        cJSON *result = cJSON_CreateObject();
         lp_json_set(result, "effect", lp_json_strings(effect));
         if (ending.timed_out)
             lp_json_set_text(result, "failure", "it did not end");
@@ -133,7 +150,7 @@ run_commands(LpAgent *agent, GError **error)
             lp_json_set_text(result, "failure", "it passed a limit of the jail");
         else if (!worked)
             lp_json_set_text(result, "message", g_string_truncate(ending.err, 200)->str);
-        lp_agent_emit(index++, result);
+        lp_agent_emit(index++, g_steal_pointer(&result));
     }
     return true;
 }

@@ -13,5 +13,5 @@ GPtrArray *lp_effect_take(LpAgent *agent, const char *output, bool worked, GErro
 /* What stand-ins have recorded since the last time. */
 GPtrArray *lp_effect_records(const LpAgent *agent);
 
-/* Items are {"command"}, each run in bash; results are {"effect", "message"}. */
+/* Items are {"command", "watch"}, each run in bash; results are {"effect", "opened", "message"}. */
 bool lp_effects_task(LpAgent *agent, GError **error);
