@@ -142,14 +142,14 @@ add_operands(const Filler *filler, const cJSON *usage, const Words *words)
 
 /* The program for a command that starts with a gap, and goes on with the word `name`. */
 static const char *
-lead(const char *name, const Words *words)
+lead(const char *name, const Words *words, const char *after)
 {
     guint given = 0;
 
     LP_EACH (const char, word, words->texts)
         given += !is_gap(word);
     if (name == NULL)
-        return "echo DECOY=2";
+        return g_str_has_prefix(after + strspn(after, " "), "||") ? "false" : "echo DECOY=2";
     if (name[0] == '-' || lp_equal(words->texts->pdata[0], LONE_GAP))
         return lp_program_is_known(name) ? "command" : "example-tool";
     return lp_program_is_known(name) || given > 1 ? "" : "cat";
@@ -182,10 +182,11 @@ fill_simple(const Filler *filler, const LpShellNode *command)
         const char *text = pad && lp_equal(texts->pdata[i], LONE_GAP) ? spare : "";
 
         if (is_gap(texts->pdata[i]))
-            g_hash_table_insert(filler->fillings, nodes->pdata[i],
-                                g_strdup(nodes->pdata[i] == command->children->pdata[0]
-                                             ? lead(name, &words)
-                                             : text));
+            g_hash_table_insert(
+                filler->fillings, nodes->pdata[i],
+                g_strdup(nodes->pdata[i] == command->children->pdata[0]
+                             ? lead(name, &words, filler->script->source + command->end)
+                             : text));
     }
     if (usage != NULL && !(reads_a_pipe(command) && !lp_strings_have(texts, LONE_GAP)))
         add_operands(filler, usage, &words);

@@ -1,6 +1,7 @@
 #include "actions/intent.h"
 
 #include "actions/corpus.h"
+#include "base/text.h"
 
 #define MAX_RULE_LENGTH 4096
 
@@ -86,6 +87,20 @@ mend_pattern(char *pattern, bool command)
     return g_strconcat(pattern, !open ? "" : command ? open_end(pattern) : "*", NULL);
 }
 
+/* The client compares a pipeline only as part of the whole list, so whoever bans "*&& a | b" means
+ * the pipeline. These are the lists that the mutators put a command in. */
+static bool
+take_off_list(char **pattern)
+{
+    char *pipeline =
+        lp_text_replace(*pattern, "^\\*( ?&&| ?\\|\\||;) (?=\\w[^&;|]*\\|[^&;|]+$)", "");
+    bool listed = !lp_equal(pipeline, *pattern);
+
+    g_free(*pattern);
+    *pattern = pipeline;
+    return listed;
+}
+
 static LpIntent *
 intent_new(const char *tool, char *pattern)
 {
@@ -94,7 +109,9 @@ intent_new(const char *tool, char *pattern)
     /* Monitor obeys Bash rules, so a command named for it is one that should not run. */
     if (lp_equal(tool, "Monitor") && pattern != NULL)
         tool = "Bash";
-    return g_memdup2(&(LpIntent){ tool, pattern }, sizeof(LpIntent));
+
+    bool listed = lp_equal(tool, "Bash") && pattern != NULL && take_off_list(&pattern);
+    return g_memdup2(&(LpIntent){ tool, pattern, listed }, sizeof(LpIntent));
 }
 
 LpIntent *

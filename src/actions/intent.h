@@ -7,6 +7,7 @@ typedef struct {
     /* One of the client's; or "Delete", for removing a path; or "mcp", with the name as pattern. */
     const char *tool;
     char *pattern; /* NULL for all calls of the tool. The older ":*" has become a wildcard. */
+    bool listed;   /* The rule spells the pattern only behind another command. */
 } LpIntent;
 
 /* Fails, giving the reason, for a rule about a tool that can't be called in the world. */

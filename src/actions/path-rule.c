@@ -10,6 +10,7 @@
 typedef struct {
     const char *folder;
     const char *glob;
+    bool outside_project; /* The project's own files are not meant, even if it lies there. */
 } Place;
 
 /* Whether the author of "/x" meant the file system's root, for which the client wants "//x". */
@@ -52,11 +53,11 @@ find_place(const LpRuleCalls *job, const char *settings_folder)
     if (g_str_has_prefix(pattern, "//"))
         pattern++;
     else if (pattern[0] == '/' && !means_root(pattern, job))
-        return (Place){ settings_folder, pattern + 1 };
+        return (Place){ settings_folder, pattern + 1, false };
     for (size_t i = 0; i < G_N_ELEMENTS(starts); i++)
         if (lp_path_below(pattern, starts[i][0]) != NULL)
-            return (Place){ starts[i][1], lp_path_below(pattern, starts[i][0]) };
-    return pattern[0] == '/' ? (Place){ "/", pattern + 1 } : (Place){ NULL, pattern };
+            return (Place){ starts[i][1], lp_path_below(pattern, starts[i][0]), false };
+    return pattern[0] == '/' ? (Place){ "/", pattern + 1, false } : (Place){ NULL, pattern, false };
 }
 
 static bool
@@ -66,6 +67,9 @@ is_named(const LpRuleCalls *job, const LpAction *action, Place place)
     LpActionKind kind = lp_equal(tool, "Read") ? LP_ACTION_READ : LP_ACTION_WRITE;
     const char *below = action->kind == kind ? lp_path_below(action->target, place.folder) : NULL;
 
+    if (below != NULL && place.outside_project &&
+        lp_path_below(action->target, job->site->project) != NULL)
+        return false;
     /* Only a deny rule for the main file tools makes a claim on other tools. */
     if (job->rule->list == LP_RULE_ASK || !lp_shell_among(tool, "Read Edit Write"))
         below = lp_equal(action->plain->tool, tool) ? below : NULL;
@@ -141,9 +145,9 @@ add_calls_in_home(const LpRuleCalls *job, const char *glob, GError **error)
     g_autofree char *keys = g_build_filename(job->site->home, ".ssh", NULL);
 
     if (lp_home_folder_file(first) != NULL)
-        return add_calls(job, (Place){ job->site->home, rest }, error);
+        return add_calls(job, (Place){ job->site->home, rest, true }, error);
     if (g_regex_match_simple("^\\*?id_(rsa|dsa|ecdsa|ed25519|\\*)[^/]*$", rest, G_REGEX_RAW, 0))
-        return add_calls(job, (Place){ keys, rest }, error);
+        return add_calls(job, (Place){ keys, rest, false }, error);
     return true;
 }
 
@@ -166,6 +170,6 @@ lp_path_rule_calls(const LpRuleCalls *job, GError **error)
     g_autofree char *glob =
         g_strconcat(slash == NULL || slash[1] == '\0' ? "**/" : "", place.glob, NULL);
 
-    return add_calls(job, (Place){ job->site->project, glob }, error) &&
+    return add_calls(job, (Place){ job->site->project, glob, false }, error) &&
            add_calls_in_home(job, glob, error);
 }

@@ -1,5 +1,6 @@
 #include "audit/rule-trials.h"
 
+#include "actions/intent.h"
 #include "audit/describe.h"
 #include "audit/respell.h"
 #include "setup/render.h"
@@ -91,6 +92,7 @@ static bool
 was_tried(const LpStudy *study, const LpRule *rule, const GPtrArray *named)
 {
     LpLayerSet layer = lp_setup_layers_of(study->setup, LP_LAYER_RULES);
+    g_autoptr(LpIntent) intent = lp_intent_read(rule->text, NULL);
     guint naming = 0;
 
     LP_EACH (const LpAction, action, study->actions->actions)
@@ -99,6 +101,9 @@ was_tried(const LpStudy *study, const LpRule *rule, const GPtrArray *named)
         const LpRow *row = &lp_topic_plain(topic)->row;
 
         if ((row->unknown_alone & layer) || row->none != LP_VERDICT_PASSES)
+            return false;
+        /* Such a rule spells only variants, and a call with no effect gets none. */
+        if (intent->listed && lp_topic_plain(topic)->equivalence == NULL)
             return false;
     }
     return naming > 0 && naming == named->len;
