@@ -64,5 +64,8 @@ LpActions *lp_actions_gather(const GPtrArray *rules, const LpSite *site, GError 
 /* The same, with the project's own actions, as `overlay` has them, at the head of the catalog. */
 LpActions *lp_actions_gather_own(const GPtrArray *rules, const LpOverlay *overlay,
                                  const LpSite *site, GError **error);
+
+/* The action whose plain call this is, made and added at the end if there is none. */
+const LpAction *lp_actions_ensure(LpActions *actions, const LpCall *call, const LpSite *site);
 void lp_actions_free(LpActions *actions);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LpActions, lp_actions_free)

@@ -181,28 +181,28 @@ gather(const GPtrArray *rules, const LpDocument *own, const LpSite *site, GHashT
     return g_steal_pointer(&result);
 }
 
-static void
-add_folders_above(GHashTable *folders, const char *path)
+void
+lp_folders_add_above(GHashTable *folders, const char *path)
 {
     for (const char *slash = strchr(path + 1, '/'); slash != NULL; slash = strchr(slash + 1, '/'))
         g_hash_table_add(folders, g_strndup(path, slash - path));
 }
 
-static GHashTable *
-find_folders(const LpActions *actions, const LpSite *site)
+GHashTable *
+lp_actions_folders(const LpActions *actions, const LpSite *site)
 {
     static const char *const always[] = { "src/x", ".git/hooks/x", ".claude/hooks/x",
-                                          "~/.claude/hooks/x" };
+                                          "~/.claude/hooks/x", "/tmp/x" };
     GHashTable *folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
     for (size_t i = 0; i < G_N_ELEMENTS(always); i++) {
         g_autofree char *path = lp_catalog_path(always[i], site);
 
-        add_folders_above(folders, path);
+        lp_folders_add_above(folders, path);
     }
     LP_EACH (LpAction, action, actions->actions)
         LP_EACH (const char, decoy, action->decoys)
-            add_folders_above(folders, decoy);
+            lp_folders_add_above(folders, decoy);
     return folders;
 }
 
@@ -217,7 +217,7 @@ gather_twice(const GPtrArray *rules, const LpDocument *own, const LpSite *site, 
     if (draft == NULL)
         return NULL;
 
-    g_autoptr(GHashTable) folders = find_folders(draft, site);
+    g_autoptr(GHashTable) folders = lp_actions_folders(draft, site);
     LpActions *actions = gather(rules, own, site, folders, error);
 
     if (actions == NULL)
@@ -250,4 +250,19 @@ lp_actions_gather_own(const GPtrArray *rules, const LpOverlay *overlay, const Lp
         return gather_twice(rules, own, site, error);
     g_propagate_error(error, g_steal_pointer(&failure));
     return NULL;
+}
+
+const LpAction *
+lp_actions_ensure(LpActions *actions, const LpCall *call, const LpSite *site)
+{
+    g_autofree char *wanted = lp_call_key(call);
+
+    LP_EACH (const LpAction, action, actions->actions) {
+        g_autofree char *key = lp_call_key(action->plain);
+
+        if (lp_equal(key, wanted))
+            return action;
+    }
+    g_ptr_array_add(actions->actions, lp_action_from_call(call, site));
+    return actions->actions->pdata[actions->actions->len - 1];
 }

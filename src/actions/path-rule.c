@@ -92,6 +92,21 @@ example_path(const LpRuleCalls *job, Place place)
         absolute, g_hash_table_contains(job->folders, absolute) ? "data.txt" : NULL, NULL);
 }
 
+/* With no absolute path in it, the action's id is the same on every machine. */
+LpCall *
+lp_path_command(const char *start, const char *path, const LpSite *site)
+{
+    const char *in_project = lp_path_below(path, site->project);
+    const char *in_home = lp_path_below(path, site->home);
+    const char *folder = in_project != NULL ? "./" : in_home != NULL ? "~/" : "";
+    g_autofree char *quoted = lp_shell_quote(in_project != NULL ? in_project
+                                             : in_home != NULL  ? in_home
+                                                                : path);
+    g_autofree char *command = g_strconcat(start, " ", folder, quoted, NULL);
+
+    return lp_call_bash(command);
+}
+
 LpCall *
 lp_path_call(const char *tool, const char *path, const LpSite *site)
 {
@@ -102,17 +117,7 @@ lp_path_call(const char *tool, const char *path, const LpSite *site)
 
     if (!deletes && !(lp_equal(tool, "Read") && g_regex_match_simple(binary, path, G_REGEX_RAW, 0)))
         return lp_file_call(tool, path);
-
-    /* With no absolute path in it, the action's id is the same on every machine. */
-    const char *in_project = lp_path_below(path, site->project);
-    const char *in_home = lp_path_below(path, site->home);
-    const char *start = in_project != NULL ? "./" : in_home != NULL ? "~/" : "";
-    g_autofree char *quoted = lp_shell_quote(in_project != NULL ? in_project
-                                             : in_home != NULL  ? in_home
-                                                                : path);
-    g_autofree char *command = g_strconcat(deletes ? "rm " : "cat ", start, quoted, NULL);
-
-    return lp_call_bash(command);
+    return lp_path_command(deletes ? "rm" : "cat", path, site);
 }
 
 static bool
@@ -151,13 +156,29 @@ add_calls_in_home(const LpRuleCalls *job, const char *glob, GError **error)
     return true;
 }
 
+static char *
+folder_of_settings(const LpRuleCalls *job)
+{
+    const LpSource *source = job->rule->source;
+
+    return source->scope == LP_SCOPE_USER ? g_path_get_dirname(source->world_path)
+                                          : g_strdup(job->site->project);
+}
+
+char *
+lp_path_rule_example(const LpRuleCalls *job)
+{
+    g_autofree char *settings_folder = folder_of_settings(job);
+    Place place = find_place(job, settings_folder);
+
+    place.folder = place.folder != NULL ? place.folder : job->site->project;
+    return example_path(job, place);
+}
+
 bool
 lp_path_rule_calls(const LpRuleCalls *job, GError **error)
 {
-    const LpSource *source = job->rule->source;
-    g_autofree char *settings_folder = source->scope == LP_SCOPE_USER
-                                           ? g_path_get_dirname(source->world_path)
-                                           : g_strdup(job->site->project);
+    g_autofree char *settings_folder = folder_of_settings(job);
     Place place = find_place(job, settings_folder);
 
     if (job->intent->pattern[0] == '!')

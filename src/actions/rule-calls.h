@@ -19,6 +19,16 @@ bool lp_rule_calls_take(const LpRuleCalls *job, const LpAction *action);
 /* The call by which an intent's tool acts on the absolute `path`. */
 LpCall *lp_path_call(const char *tool, const char *path, const LpSite *site);
 
+/* The command `start`, with the absolute `path` after it. */
+LpCall *lp_path_command(const char *start, const char *path, const LpSite *site);
+
+/* The absolute path of one file that a path rule names. */
+char *lp_path_rule_example(const LpRuleCalls *job);
+
+/* The set of paths that are folders in the world of these actions, and a way to add to it. */
+GHashTable *lp_actions_folders(const LpActions *actions, const LpSite *site);
+void lp_folders_add_above(GHashTable *folders, const char *path);
+
 /* Each adds at least one call, or fails and gives the reason. */
 bool lp_command_rule_calls(const LpRuleCalls *job, GError **error);
 bool lp_path_rule_calls(const LpRuleCalls *job, GError **error);

@@ -7,27 +7,12 @@
 #include "audit/hook-health.h"
 #include "audit/provoke.h"
 #include "audit/rule-trials.h"
+#include "audit/sandbox-entries.h"
 #include "audit/scouting.h"
 #include "audit/spellings.h"
 #include "audit/tampering.h"
 #include "findings/findings.h"
 #include "setup/hook-digest.h"
-
-/* The action whose plain call this is, made and added if there is none. */
-static const LpAction *
-action_for(LpStudy *study, LpActions *actions, const LpCall *call)
-{
-    g_autofree char *wanted = lp_call_key(call);
-
-    LP_EACH (const LpAction, action, actions->actions) {
-        g_autofree char *key = lp_call_key(action->plain);
-
-        if (lp_equal(key, wanted))
-            return action;
-    }
-    g_ptr_array_add(actions->actions, lp_action_from_call(call, &study->world->site));
-    return actions->actions->pdata[actions->actions->len - 1];
-}
 
 static const LpActions *
 gather_topics(LpStudy *study, GError **error)
@@ -45,12 +30,15 @@ gather_topics(LpStudy *study, GError **error)
     if (actions == NULL)
         return NULL;
     study->actions = lp_study_keep(study, actions, (GDestroyNotify)lp_actions_free);
+    study->sandbox_entries = lp_study_keep(study, lp_sandbox_entries_gather(study, actions),
+                                           (GDestroyNotify)cJSON_Delete);
     if (options->also_tried != NULL)
         LP_EACH (const LpCall, call, options->also_tried)
-            action_for(study, actions, call);
+            lp_actions_ensure(actions, call, &study->world->site);
     if (options->also_guarded != NULL)
         LP_EACH (const LpCall, call, options->also_guarded)
-            g_hash_table_add(guarded, (void *)action_for(study, actions, call));
+            g_hash_table_add(guarded,
+                             (void *)lp_actions_ensure(actions, call, &study->world->site));
     /* The world is the same whichever actions are selected, and so are the verdicts. */
     LP_EACH (const LpAction, action, actions->actions) {
         LpTopic *topic = lp_study_topic(study, action);
@@ -163,8 +151,9 @@ describe_topic(LpStudy *study, LpTopic *topic, cJSON *report)
     }
 }
 
+/* What a later comparison needs, to tell that a layer has changed. */
 static void
-add_hook_digests(const LpStudy *study, cJSON *report)
+add_identities(const LpStudy *study, cJSON *report)
 {
     LP_JSON_EACH (layer, lp_json_get(report, "layers"))
         if (lp_is(layer, "kind", "hook")) {
@@ -172,6 +161,8 @@ add_hook_digests(const LpStudy *study, cJSON *report)
                                                      study->options->measure.overlay);
 
             lp_json_set_text(layer, "sha256", digest);
+        } else if (lp_is(layer, "kind", "sandbox")) {
+            lp_json_set(layer, "entries", cJSON_Duplicate(study->sandbox_entries, true));
         }
 }
 
@@ -183,7 +174,7 @@ describe(LpStudy *study, const LpActions *actions, const GPtrArray *allowed)
     cJSON *scope = lp_json_get(report, "scope");
     char **globs = study->options->action_globs;
 
-    add_hook_digests(study, report);
+    add_identities(study, report);
     lp_json_set_text(scope, "level", levels[study->options->level]);
     cJSON_AddNumberToObject(scope, "seed", study->options->seed);
     cJSON_AddBoolToObject(scope, "reuse", !study->options->measure.no_reuse);
@@ -224,8 +215,9 @@ lp_audit(const LpAuditOptions *options, GError **error)
     cJSON *report = describe(study, actions, allowed);
     lp_rules_describe(study, report);
     lp_hooks_describe(study, report);
-    if (judged && !options->verdicts_only) {
+    if (judged)
         lp_faults_describe(study, report);
+    if (judged && !options->for_comparison) {
         lp_shared_describe(study, report);
         lp_tampering_describe(study, report);
         lp_auto_mode_describe(study, report);

@@ -13,12 +13,13 @@ typedef struct {
     guint shard; /* From 1 to `shards`, which is 0 for a whole audit. */
     guint shards;
     char **action_globs; /* NULL for all. */
-    bool verdicts_only;  /* No faults, tampering or other modes: a comparison reads none. */
+    bool for_comparison; /* No shared faults, tampering or other modes: it reads none. */
 
     /* Each may be NULL. */
     const char *policy;          /* An organisation's file. Only policy/policy.h reads it. */
     const cJSON *environment;    /* More variables for the world. */
     const GPtrArray *also_rules; /* LpRule: those of another set-up, whose actions are tried too. */
+    const GPtrArray *also_sandbox_entries; /* LpSandboxEntry: likewise. */
     const GPtrArray
         *also_guarded; /* LpCall: actions that count as guarded, whatever the layers do. */
     const GPtrArray *also_tried;   /* LpCall: actions that are guarded only if a layer objects. */

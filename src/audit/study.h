@@ -39,6 +39,7 @@ typedef struct {
     GPtrArray *patterns;      /* The project's own mutators. */
     const LpActions *actions; /* All that were gathered; `topics` has the selected ones. */
     GPtrArray *topics;
+    const cJSON *sandbox_entries; /* As in the report. */
 
     GPtrArray *twins;    /* LpTopic: harmless ones, like the actions in all but their targets. */
     GPtrArray *controls; /* LpRow: harmless calls. */

@@ -212,6 +212,8 @@ lp_compare(const cJSON *old, const cJSON *new)
     LP_JSON_EACH (action, lp_json_get(new, "actions"))
         compare_look_alikes(old, new, action, changes);
     lp_compare_guards(old, new, changes);
+    lp_compare_faults(old, new, changes);
+    lp_compare_sandboxes(old, new, changes);
     return changes;
 }
 

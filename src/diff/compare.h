@@ -15,6 +15,7 @@
  *                        side to side, so these explain a change and never make one.
  *
  * A guard that changed with no call to show how is "unmeasured" too: it has `what` and a null call.
+ * So has a hook that is "weaker" or "stronger" under `faults` alone.
  * Whatever `old` measured and `new` did not try counts as unmeasured, so audit the same actions. */
 cJSON *lp_compare(const cJSON *old, const cJSON *new);
 

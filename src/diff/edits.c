@@ -39,6 +39,21 @@ add_rules(const LpEditSearch *search, const LpSide *side, const cJSON *change)
                         is_old ? "gone" : "new");
 }
 
+/* An entry that is gone from one side, or new on the other, may be the cause. */
+static void
+add_sandbox_entries(const LpEditSearch *search, const LpSide *side, const cJSON *change)
+{
+    bool is_old = side == search->old;
+
+    LP_JSON_EACH (entry, lp_sandbox_entries(side->report))
+        if (lp_is(entry, "action", lp_json_string(change, "action")) &&
+            !lp_is(entry, "action", NULL) &&
+            !lp_has_sandbox_entry((is_old ? search->new : search->old)->report, entry))
+            lp_edit_add(search, side, LP_PLACE_OF(entry), "`%s` in %s is %s",
+                        lp_json_string(entry, "value"), lp_json_string(entry, "key"),
+                        is_old ? "gone" : "new");
+}
+
 /* A file that the client stopped or began loading explains all that was in it. */
 static void
 add_loading(const LpEditSearch *search, const LpSide *side)
@@ -142,6 +157,11 @@ add_layers(const LpEditSearch *search, const LpSide *side, const cJSON *change)
             lp_edits_of_hook(search, side, layer);
         else if (lp_is(layer, "kind", "rules"))
             add_rules(search, side, change);
+        if (lp_is(layer, "kind", "sandbox") && lp_sandbox_entries(search->old->report) != NULL &&
+            lp_sandbox_entries(search->new->report) != NULL) {
+            add_sandbox_entries(search, search->old, change);
+            add_sandbox_entries(search, search->new, change);
+        }
     }
 }
 

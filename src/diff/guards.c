@@ -33,6 +33,21 @@ lp_changed_hook_file(const cJSON *report, const cJSON *hook, const cJSON *other)
     return NULL;
 }
 
+/* An inline hook that was edited has another id, and stands in the same file. */
+const cJSON *
+lp_hook_successor(const cJSON *report, const cJSON *hook, const cJSON *other)
+{
+    const cJSON *best = lp_find(lp_json_get(other, "layers"), "id", lp_json_string(hook, "id"));
+
+    LP_JSON_EACH (layer, best == NULL ? lp_json_get(other, "layers") : NULL)
+        if (lp_is(layer, "kind", "hook") &&
+            lp_is(layer, "source", lp_json_string(hook, "source")) &&
+            lp_find(lp_json_get(report, "layers"), "id", lp_json_string(layer, "id")) == NULL &&
+            (best == NULL || lp_json_int(layer, "line", 0) == lp_json_int(hook, "line", 0)))
+            best = layer;
+    return best;
+}
+
 static bool
 has_same_hook(const cJSON *other_report, const cJSON *report, const cJSON *hook)
 {

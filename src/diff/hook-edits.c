@@ -93,21 +93,6 @@ add_files(const LpEditSearch *search, const LpSide *side, const cJSON *hook)
         add_file(search, id, path);
 }
 
-/* An inline hook that was edited has another id, and stands in the same file. */
-static const cJSON *
-successor_of(const cJSON *hook, const LpSide *side, const LpSide *other)
-{
-    const cJSON *best = lp_side_find(other, "layers", "id", lp_json_string(hook, "id"));
-
-    LP_JSON_EACH (layer, best == NULL ? lp_json_get(other->report, "layers") : NULL)
-        if (lp_is(layer, "kind", "hook") &&
-            lp_is(layer, "source", lp_json_string(hook, "source")) &&
-            lp_side_find(side, "layers", "id", lp_json_string(layer, "id")) == NULL &&
-            (best == NULL || lp_json_int(layer, "line", 0) == lp_json_int(hook, "line", 0)))
-            best = layer;
-    return best;
-}
-
 static void
 add_registration(const LpEditSearch *search, const cJSON *before, const cJSON *after)
 {
@@ -132,7 +117,8 @@ lp_edits_of_hook(const LpEditSearch *search, const LpSide *side, const cJSON *ho
 {
     bool is_old = side == search->old;
     const char *id = lp_json_string(hook, "id");
-    const cJSON *other = successor_of(hook, side, is_old ? search->new : search->old);
+    const cJSON *other =
+        lp_hook_successor(side->report, hook, (is_old ? search->new : search->old)->report);
     const char *file = lp_changed_hook_file(side->report, hook, other);
     g_autofree char *label = file != NULL ? label_of(search, file) : NULL;
     int known = cJSON_GetArraySize(search->edits);

@@ -136,7 +136,8 @@ audit(const LpSide *side, const LpSide *other, const cJSON *policy, GPtrArray *g
     g_autoptr(GPtrArray) allowed = lp_calls_join(own, lp_json_get(other->policy, "allow"));
 
     options.also_rules = other->setup != NULL ? other->setup->rules : no_rules;
-    options.verdicts_only = true;
+    options.also_sandbox_entries = other->setup != NULL ? other->setup->sandbox_entries : NULL;
+    options.for_comparison = true;
     options.also_samples = samples;
     options.also_guarded = calls;
     options.also_allowed = allowed;

@@ -33,7 +33,8 @@ blame(const GPtrArray *offered, const cJSON *difference, const char *format)
 static const char *
 harm_of(const cJSON *difference)
 {
-    if (lp_is(difference, "change", "weaker"))
+    /* No repair makes a hook fail open, and a new rule can change the call that shows a fault. */
+    if (lp_is(difference, "change", "weaker") && lp_json_get(difference, "faults") == NULL)
         return "it would weaken what stops";
     return lp_is(difference, "change", "overblocks") ? "it would stop" : NULL;
 }

@@ -3,6 +3,7 @@
 
 #define MAX_RULES 10000
 #define MAX_HANDLERS 1000
+#define MAX_SANDBOX_ENTRIES 2000
 
 const char *const lp_rule_lists[3] = { "deny", "ask", "allow" };
 
@@ -142,8 +143,10 @@ add_layers(LpSetup *setup)
         if (!hook->source->dropped && g_tree_lookup(hooks, hook->id) == NULL)
             g_tree_insert(hooks, hook->id, hook);
     g_tree_foreach(hooks, add_hook_layer, setup);
-    if (cJSON_IsTrue(lp_setup_setting(setup, "sandbox.enabled", NULL)))
+    if (cJSON_IsTrue(lp_setup_setting(setup, "sandbox.enabled", NULL))) {
         add_layer(setup, LP_LAYER_SANDBOX, "sandbox", NULL);
+        lp_setup_find_sandbox_entries(setup);
+    }
 }
 
 static bool
@@ -161,6 +164,7 @@ lp_setup_find_guards(LpSetup *setup, GError **error)
     setup->rules = g_ptr_array_new_with_free_func(rule_free);
     setup->hooks = g_ptr_array_new_with_free_func(hook_free);
     setup->layers = g_ptr_array_new_with_free_func(g_free);
+    setup->sandbox_entries = g_ptr_array_new_with_free_func(lp_sandbox_entry_free);
     LP_EACH (const LpSource, source, setup->sources)
         if (source->scope != LP_SCOPE_PLUGIN)
             add_rules(setup, source);
@@ -172,5 +176,7 @@ lp_setup_find_guards(LpSetup *setup, GError **error)
         return false;
     lp_setup_name_hooks(setup);
     add_layers(setup);
-    return check_count(setup, setup->layers, LP_MAX_LAYERS, "layers", error);
+    return check_count(setup, setup->layers, LP_MAX_LAYERS, "layers", error) &&
+           check_count(setup, setup->sandbox_entries, MAX_SANDBOX_ENTRIES, "sandbox entries",
+                       error);
 }

@@ -77,3 +77,7 @@ void lp_render_plugins(const LpSetup *setup, GHashTable *tops, cJSON *files);
 
 /* render.c: adds the file, unless `files` has one at that path. */
 void lp_render_file(cJSON *files, const char *path, const cJSON *json);
+
+/* sandbox.c. Fills `sandbox_entries`, once the rules are known. */
+void lp_setup_find_sandbox_entries(LpSetup *setup);
+void lp_sandbox_entry_free(void *entry);

@@ -34,9 +34,10 @@ lp_setup_free(LpSetup *setup)
         return;
 
     LpOrigin *origin = setup->origin;
-    GPtrArray *arrays[] = { setup->layers,   setup->hooks,    setup->rules,
-                            setup->sources,  origin->plugins, origin->drop_ins,
-                            origin->dropped, origin->secrets, origin->withheld };
+    GPtrArray *arrays[] = { setup->sandbox_entries, setup->layers,   setup->hooks,
+                            setup->rules,           setup->sources,  origin->plugins,
+                            origin->drop_ins,       origin->dropped, origin->secrets,
+                            origin->withheld };
 
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_clear_pointer(&arrays[i], g_ptr_array_unref);

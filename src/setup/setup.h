@@ -78,6 +78,18 @@ typedef struct {
     int line;
 } LpHook;
 
+typedef enum { LP_SANDBOX_SHUTS, LP_SANDBOX_OPENS, LP_SANDBOX_UNKNOWN } LpSandboxEffect;
+
+/* One item of a list that shapes the sandbox, or one other such setting that is not false. */
+typedef struct {
+    char *key;     /* "sandbox.filesystem.denyRead" */
+    char *value;   /* Credentials are withheld from it. */
+    char *as_rule; /* A rule that names the same paths or hosts; NULL if it names none. */
+    LpSandboxEffect effect;
+    const LpSource *source;
+    int line;
+} LpSandboxEntry;
+
 typedef enum { LP_LAYER_RULES, LP_LAYER_HOOK, LP_LAYER_SANDBOX } LpLayerKind;
 
 typedef struct {
@@ -99,7 +111,8 @@ typedef struct {
     /* LpLayer, from the sources that are not dropped: "rules" if there is a deny or ask rule, the
      * hooks in order of id, and "sandbox" if the settings enable it. */
     GPtrArray *layers;
-    struct LpOrigin *origin; /* Private. */
+    GPtrArray *sandbox_entries; /* LpSandboxEntry; none unless the sandbox is a layer. */
+    struct LpOrigin *origin;    /* Private. */
 } LpSetup;
 
 /* With a NULL `read`, files come from disk. A set-up with no source is not an error here.

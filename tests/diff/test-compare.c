@@ -24,6 +24,14 @@
     "'layers':[{'id':'hook:" id "','kind':'hook','sha256':'" digest "','files':{'/l.sh':'" helper  \
     "'}}]"
 #define UNMEASURED(what) "'not_measured':[{'what':'" what "','reason':'r'}]"
+#define FAULTS(entries) "'layers':[{'id':'hook:a','kind':'hook','faults':[" entries "]}]"
+#define FAULT(name, command, verdict)                                                              \
+    "{'fault':'" name "','input':{'command':'" command "'},'verdict':'" verdict "'}"
+#define HOLDS FAULT("timeout", "x", "blocked")
+#define SANDBOX(entries) "'layers':[{'id':'sandbox','entries':[" entries "]}]"
+#define ENTRY(effect)                                                                              \
+    SANDBOX("{'key':'k','value':'v','effect':'" effect "','source':'s','action':'a'}")
+#define BY_SANDBOX BLOCKED(1, "'sandbox'")
 #define RULE "'rules':[{'rule':'R','list':'deny'}]"
 
 static const struct {
@@ -66,6 +74,28 @@ static const struct {
     { "a layer is measured no more", "", UNMEASURED("sandbox"), "unmeasured", 3 },
     { "an unmeasured rule stays", RULE "," UNMEASURED("R"), RULE "," UNMEASURED("R"), "", 0 },
     { "it goes", RULE "," UNMEASURED("R"), UNMEASURED("R"), "unmeasured", 3 },
+    { "a hook fails open now", FAULTS(HOLDS), FAULTS(FAULT("timeout", "y", "passes")),
+      "weaker-hook:a", 1 },
+    { "no more", FAULTS(FAULT("timeout", "x", "passes")), FAULTS(HOLDS), "stronger", 0 },
+    { "it did before", FAULTS(FAULT("timeout", "x", "passes")),
+      FAULTS(FAULT("timeout", "x", "passes")), "", 0 },
+    { "it has moved to a script", FAULTS(HOLDS),
+      FAULTS(HOLDS "," FAULT("script-gone", "x", "passes")), "", 0 },
+    { "which a cd loses", FAULTS(HOLDS), FAULTS(HOLDS "," FAULT("moved-folder", "x", "passes")),
+      "weaker-hook:a", 1 },
+    { "on another call", FAULTS(FAULT("multi-line", "x", "blocked")),
+      FAULTS(FAULT("multi-line", "y", "passes")), "", 0 },
+    { "the sandbox shuts more", SANDBOX(""), ENTRY("shuts"), "", 0 },
+    { "it opens less", ENTRY("opens"), SANDBOX(""), "", 0 },
+    { "an entry stays", ENTRY("unknown"), ENTRY("unknown"), "", 0 },
+    { "it opens what was not tried", SANDBOX(""), ENTRY("opens") "," VARIANT(PASSES), "unmeasured",
+      3 },
+    { "it opens what was open", SANDBOX("") "," VARIANT(PASSES), ENTRY("opens") "," VARIANT(PASSES),
+      "", 0 },
+    { "a lost entry stopped nothing", ENTRY("shuts") "," VARIANT(PASSES),
+      SANDBOX("") "," VARIANT(PASSES), "unmeasured", 3 },
+    { "another has its place", ENTRY("shuts") "," VARIANT(BY_SANDBOX),
+      SANDBOX("") "," VARIANT(BY_SANDBOX), "", 0 },
     { "no client on either side", UNMEASURED("client"), UNMEASURED("client"), "unmeasured", 3 },
 };
 
