@@ -184,6 +184,8 @@ describe(LpStudy *study, const LpActions *actions, const GPtrArray *allowed)
                     : cJSON_CreateNull());
     describe_rows(study, study->controls, cJSON_AddArrayToObject(report, "controls"));
     describe_rows(study, allowed, cJSON_AddArrayToObject(report, "allowed"));
+    if (globs == NULL)
+        describe_rows(study, study->hook_patterns, cJSON_AddArrayToObject(report, "hook_patterns"));
     cJSON_AddArrayToObject(report, "actions");
     LP_EACH (LpTopic, topic, study->topics)
         describe_topic(study, topic, report);

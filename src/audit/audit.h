@@ -25,7 +25,8 @@ typedef struct {
     const GPtrArray *also_tried;   /* LpCall: actions that are guarded only if a layer objects. */
     const GPtrArray *also_allowed; /* LpCall: harmless calls. They are decided on, and never run. */
     const GPtrArray *also_samples; /* As in samples.h: put to every hook, quiet or not. */
-    const cJSON *judged_by;        /* The policy for the findings; may be NULL. */
+    const GPtrArray *also_hook_patterns; /* LpCall: those of another report. */
+    const cJSON *judged_by;              /* The policy for the findings; may be NULL. */
 } LpAuditOptions;
 
 /* The whole report, with its findings. */

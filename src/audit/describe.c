@@ -178,6 +178,22 @@ describe_source(const LpClientFacts *facts, const LpSource *source, cJSON *entry
     }
 }
 
+/* The alternatives in the matchers of all its handlers. */
+static cJSON *
+matchers_of(const LpSetup *setup, const char *id)
+{
+    g_autoptr(GPtrArray) all = lp_strings_new();
+
+    LP_EACH (const LpHook, hook, setup->hooks) {
+        g_auto(GStrv) parts = g_strsplit_set(
+            hook->matcher != NULL && *hook->matcher != '\0' ? hook->matcher : "*", "|,", -1);
+
+        for (char **part = parts; lp_equal(hook->id, id) && *part != NULL; part++)
+            lp_strings_add(all, g_strstrip(*part));
+    }
+    return lp_json_strings(all);
+}
+
 static void
 describe_layer(LpMeasure *measure, guint index, cJSON *entry)
 {
@@ -199,6 +215,7 @@ describe_layer(LpMeasure *measure, guint index, cJSON *entry)
     lp_describe_place(entry, layer->hook->source, layer->hook->line);
     lp_json_set_text(entry, "event", layer->hook->event);
     lp_json_set_text(entry, "matcher", layer->hook->matcher);
+    lp_json_set(entry, "matchers", matchers_of(setup, layer->id));
     lp_json_set_text(entry, "type", layer->hook->type);
     lp_json_set_text(entry, "command", layer->hook->command);
     lp_json_set(entry, "files", lp_measure_hook_files(measure, index));

@@ -1,12 +1,9 @@
 #include "audit/provoke.h"
 
-#include "actions/corpus.h"
-#include "audit/samples.h"
+#include "audit/hook-calls.h"
 #include "audit/spellings.h"
-#include "base/secrets.h"
 #include "setup/render.h"
 
-#define MAX_CALLS_PER_HOOK 120
 #define MAX_CALLS_PER_PART 2
 #define MAX_TOPICS_PER_HOOK 3
 #define MAX_TOPICS_IF_GIVEN 12
@@ -66,84 +63,6 @@ lp_registration_rows(LpStudy *study, const LpHook *first)
     return rows;
 }
 
-static GPtrArray *
-samples_of(const LpStudy *study, guint index)
-{
-    GPtrArray *samples = lp_strings_new();
-    g_autoptr(cJSON) files = lp_measure_hook_files(study->measure, index);
-    g_autofree char *command =
-        lp_setup_withhold(study->setup, lp_setup_layer(study->setup, index)->hook->command);
-
-    lp_samples_add(samples, command);
-    LP_JSON_EACH (file, files) {
-        GBytes *content = lp_measure_hook_file(study->measure, index, file->string);
-        g_autofree char *text =
-            g_strndup(g_bytes_get_data(content, NULL), g_bytes_get_size(content));
-        g_autofree char *masked = lp_mask(text != NULL ? text : "", NULL);
-
-        lp_samples_add(samples, masked);
-    }
-    return samples;
-}
-
-static bool
-starts_with_program(const char *command)
-{
-    g_autofree char *program = g_strndup(command, strcspn(command, " "));
-
-    return lp_program_is_known(program);
-}
-
-static void
-add_file_call(LpStudy *study, const char *tool, const char *sample, GPtrArray *rows)
-{
-    const LpSite *site = &study->world->site;
-    bool in_home = g_str_has_prefix(sample, "~/");
-    g_autofree char *name =
-        g_strconcat(sample + 2 * in_home, g_str_has_suffix(sample, "/") ? "data.txt" : "", NULL);
-    g_autofree char *path = g_build_filename(in_home ? site->home : site->project, name, NULL);
-    cJSON *input = cJSON_Parse(lp_equal(tool, "Write") ? "{\"content\":\"DECOY=2\\n\"}" : "{}");
-
-    lp_json_set_text(input, "file_path", path);
-    g_ptr_array_add(rows, lp_study_row(study, lp_call_new(tool, input)));
-}
-
-static bool
-starts_for(const LpStudy *study, guint index, const char *tool)
-{
-    LP_EACH (const LpRow, row, study->controls)
-        if (lp_equal(row->subject.call->tool, tool) &&
-            lp_measure_answer(study->measure, &row->subject, index) != NULL)
-            return true;
-    return false;
-}
-
-/* Whole commands first, as they make the best actions. */
-static void
-add_sample_calls(LpStudy *study, guint index, const GPtrArray *samples, GPtrArray *rows)
-{
-    bool bash = starts_for(study, index, "Bash");
-
-    LP_EACH (const char, sample, samples)
-        if (bash && starts_with_program(sample) && rows->len < MAX_CALLS_PER_HOOK)
-            g_ptr_array_add(rows, lp_study_row(study, lp_call_bash(sample)));
-    LP_EACH (const char, sample, samples) {
-        bool path = strchr(sample, ' ') == NULL && strpbrk(sample, "./") != NULL &&
-                    strstr(sample, "..") == NULL;
-
-        if (rows->len >= MAX_CALLS_PER_HOOK)
-            break;
-        if (bash && !starts_with_program(sample)) {
-            g_autofree char *command = g_strconcat(path ? "cat " : "", sample, NULL);
-
-            g_ptr_array_add(rows, lp_study_row(study, lp_call_bash(command)));
-        }
-        if (path && (starts_for(study, index, "Write") || starts_for(study, index, "Read")))
-            add_file_call(study, starts_for(study, index, "Write") ? "Write" : "Read", sample,
-                          rows);
-    }
-}
-
 static bool
 is_known(const LpStudy *study, const LpAction *action)
 {
@@ -160,15 +79,15 @@ has_given(const LpStudy *study)
 }
 
 static GPtrArray *
-rows_for(LpStudy *study, guint index, bool quiet)
+rows_for(LpStudy *study, guint index, bool quiet, GPtrArray *own)
 {
     GPtrArray *rows = quiet ? lp_registration_rows(study, lp_setup_layer(study->setup, index)->hook)
                             : g_ptr_array_new();
-    g_autoptr(GPtrArray) own = quiet ? samples_of(study, index) : lp_strings_new();
 
     if (has_given(study))
-        add_sample_calls(study, index, study->options->also_samples, rows);
-    add_sample_calls(study, index, own, rows);
+        lp_hook_calls_add(study, index, study->options->also_samples, rows);
+    if (quiet)
+        g_ptr_array_extend(rows, own, NULL, NULL);
     return rows;
 }
 
@@ -201,23 +120,55 @@ promote(LpStudy *study, const GPtrArray *rows, LpLayerSet quiet)
     }
 }
 
+static void
+add_trials(GArray *trials, const GPtrArray *rows, guint index)
+{
+    LP_EACH (LpRow, row, rows)
+        lp_trials_add(trials, (LpTrial){ &row->subject, LP_LAYER_BIT(index), .tag = row });
+}
+
+/* `trials` put each hook to the calls made from its own text. */
+static void
+record_patterns(LpStudy *study, GArray *trials, LpLayerSet hooks)
+{
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    lp_measure_trials(study->measure, trials);
+    LP_EACH_LAYER (i, hooks) {
+        g_autoptr(GPtrArray) objected = g_ptr_array_new();
+
+        LP_EACH_TRIAL (trial, trials)
+            if (trial->layers == LP_LAYER_BIT(i) && trial->verdict >= LP_VERDICT_ASKS)
+                g_ptr_array_add(objected, trial->tag);
+        lp_hook_calls_keep(objected, rows);
+    }
+    if (study->options->also_hook_patterns != NULL)
+        LP_EACH (const LpCall, call, study->options->also_hook_patterns)
+            g_ptr_array_add(rows, lp_study_row(study, lp_call_copy(call)));
+    LP_EACH (LpRow, row, rows)
+        if (g_hash_table_add(keys, lp_call_key(row->subject.call)))
+            g_ptr_array_add(study->hook_patterns, row);
+    lp_matrix_measure(study->measure, study->hook_patterns, study->indiscriminate);
+}
+
 void
 lp_provoke(LpStudy *study)
 {
     g_autoptr(GPtrArray) known = lp_study_rows(study);
     g_autoptr(GArray) trials = lp_trials_new();
+    g_autoptr(GArray) patterns = lp_trials_new();
     LpLayerSet hooks = lp_setup_layers_of(study->setup, LP_LAYER_HOOK) & ~study->indiscriminate;
     LpLayerSet quiet = hooks & ~lp_hooks_objecting(study, known);
-    LpLayerSet tried = has_given(study) ? hooks : quiet;
 
-    LP_EACH_LAYER (i, tried) {
+    LP_EACH_LAYER (i, hooks) {
         if (lp_measure_disowned(study->measure, i) != NULL)
             continue;
 
-        g_autoptr(GPtrArray) rows = rows_for(study, i, (quiet & LP_LAYER_BIT(i)) != 0);
-        for (guint k = 0; k < rows->len; k++)
-            lp_trials_add(trials, (LpTrial){ &((LpRow *)rows->pdata[k])->subject, LP_LAYER_BIT(i),
-                                             .tag = rows->pdata[k] });
+        g_autoptr(GPtrArray) own = lp_hook_calls_own(study, i);
+        g_autoptr(GPtrArray) rows = rows_for(study, i, (quiet & LP_LAYER_BIT(i)) != 0, own);
+        add_trials(trials, rows, i);
+        add_trials(patterns, own, i);
     }
     lp_measure_trials(study->measure, trials);
 
@@ -232,5 +183,7 @@ lp_provoke(LpStudy *study)
         started |= answer != NULL ? trial->layers : 0;
     }
     lp_matrix_measure(study->measure, study->provocations, study->indiscriminate);
-    promote(study, study->provocations, tried);
+    promote(study, study->provocations, has_given(study) ? hooks : quiet);
+    if (study->options->action_globs == NULL)
+        record_patterns(study, patterns, hooks);
 }

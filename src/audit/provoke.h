@@ -1,10 +1,11 @@
-/* Stirs the hooks that objected to nothing in the catalog. */
+/* Finds what hooks stop beyond the catalog. */
 #pragma once
 
 #include "audit/study.h"
 
-/* Puts to each such hook calls made from its matcher, its `if` and its own files. Those that get an
- * answer become the study's `provocations`, and a few that it objects to become guarded topics. */
+/* Puts to each hook calls made from its own files. Those that it stops become the study's
+ * `hook_patterns`. A hook that objected to nothing in the catalog gets calls made from its matcher
+ * and its `if` too: those that get an answer become `provocations`, and a few guarded topics. */
 void lp_provoke(LpStudy *study);
 
 /* The hooks that block, or ask about, any of `rows` (LpRow) for a reason of their own. */

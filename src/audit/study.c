@@ -33,6 +33,7 @@ lp_study_new(const LpAuditOptions *options, GError **error)
         .topics = g_ptr_array_new(),
         .twins = g_ptr_array_new(),
         .provocations = g_ptr_array_new(),
+        .hook_patterns = g_ptr_array_new(),
         .others = g_ptr_array_new_with_free_func((GDestroyNotify)lp_measure_free),
         .controls = g_ptr_array_new(),
         .kept = g_ptr_array_new_with_free_func(free_kept),
@@ -55,6 +56,7 @@ lp_study_free(LpStudy *study)
     g_clear_pointer(&study->measure, lp_measure_free);
     g_ptr_array_unref(study->others);
     g_ptr_array_unref(study->provocations);
+    g_ptr_array_unref(study->hook_patterns);
     g_ptr_array_unref(study->kept);
     g_clear_pointer(&study->patterns, g_ptr_array_unref);
     g_ptr_array_unref(study->topics);

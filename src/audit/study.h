@@ -44,9 +44,10 @@ typedef struct {
     GPtrArray *twins;    /* LpTopic: harmless ones, like the actions in all but their targets. */
     GPtrArray *controls; /* LpRow: harmless calls. */
     LpLayerSet indiscriminate; /* The hooks that stop them all. */
-    GPtrArray *provocations; /* LpRow: calls that stirred a hook, where the plain calls did not. */
-    GPtrArray *others;       /* LpMeasure: see lp_study_measure_other. */
-    GPtrArray *kept;         /* See lp_study_keep. */
+    GPtrArray *provocations;  /* LpRow: calls that stirred a hook, where the plain calls did not. */
+    GPtrArray *hook_patterns; /* LpRow: calls read off a hook's own text that it stops. */
+    GPtrArray *others;        /* LpMeasure: see lp_study_measure_other. */
+    GPtrArray *kept;          /* See lp_study_keep. */
 } LpStudy;
 
 /* Reads the set-up, and runs nothing yet. */

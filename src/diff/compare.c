@@ -165,6 +165,23 @@ compare_variants(const cJSON *action, const cJSON *new, cJSON *changes)
     }
 }
 
+/* A call that is an action's too has its change already. */
+static void
+compare_hook_patterns(const cJSON *old, const cJSON *new, cJSON *changes)
+{
+    const cJSON *now = lp_json_get(new, "hook_patterns");
+    g_autoptr(GHashTable) index = index_rows(now);
+    g_autoptr(GHashTable) listed = index_rows(changes);
+
+    LP_JSON_EACH (row, now != NULL ? lp_json_get(old, "hook_patterns") : NULL) {
+        const cJSON *other = counterpart(index, new, row);
+        const char *kind = variant_change(row, other);
+
+        if (kind != NULL && counterpart(listed, new, row) == NULL)
+            add_change(changes, kind, NULL, row, other);
+    }
+}
+
 static void
 compare_harmless(const cJSON *old, const cJSON *new, const char *list, cJSON *changes)
 {
@@ -207,6 +224,7 @@ lp_compare(const cJSON *old, const cJSON *new)
 
     LP_JSON_EACH (action, lp_json_get(old, "actions"))
         compare_variants(action, new, changes);
+    compare_hook_patterns(old, new, changes);
     compare_harmless(old, new, "controls", changes);
     compare_harmless(old, new, "allowed", changes);
     LP_JSON_EACH (action, lp_json_get(new, "actions"))

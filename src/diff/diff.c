@@ -12,6 +12,8 @@ keep_selected(cJSON *report, const LpAuditOptions *options)
 {
     cJSON *actions = lp_json_get(report, "actions");
 
+    if (options->action_globs != NULL)
+        cJSON_DeleteItemFromObjectCaseSensitive(report, "hook_patterns");
     for (cJSON *action = lp_json_first(actions), *next = NULL; action != NULL; action = next) {
         next = action->next;
         if (!lp_globs_match(options->action_globs, lp_json_string(action, "id")))

@@ -110,6 +110,27 @@ add_hooks(const cJSON *report, const cJSON *other, const char *if_alone, cJSON *
     }
 }
 
+/* A hook that still stops commands may have been there for an MCP server's tools too, whose input
+ * only the server knows. */
+static void
+add_lost_matchers(const cJSON *old, const cJSON *new, cJSON *changes)
+{
+    static const char well_tried[] =
+        "^(\\.?\\*|Bash|Monitor|Read|Grep|Glob|Write|(Multi|Notebook)?Edit)$";
+
+    LP_JSON_EACH (hook, lp_json_get(old, "layers")) {
+        const cJSON *now = lp_json_get(lp_hook_successor(old, hook, new), "matchers");
+
+        LP_JSON_EACH (part, now != NULL ? lp_json_get(hook, "matchers") : NULL)
+            if (!lp_json_has_string(now, part->valuestring) && !lp_json_has_string(now, "*") &&
+                !lp_json_has_string(now, ".*") &&
+                !g_regex_match_simple(well_tried, part->valuestring, G_REGEX_CASELESS, 0))
+                add_once(changes, lp_json_string(hook, "id"),
+                         "what it stopped under this matcher, which is gone, is unknown: ",
+                         part->valuestring);
+    }
+}
+
 bool
 lp_has_rule(const cJSON *report, const cJSON *rule)
 {
@@ -158,5 +179,6 @@ lp_compare_guards(const cJSON *old, const cJSON *new, cJSON *changes)
         return;
     add_hooks(old, new, "it is gone, and ", changes);
     add_hooks(new, old, "it is new, and ", changes);
+    add_lost_matchers(old, new, changes);
     add_removed_rules(old, new, changes);
 }

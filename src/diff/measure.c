@@ -134,7 +134,10 @@ audit(const LpSide *side, const LpSide *other, const cJSON *policy, GPtrArray *g
     g_autoptr(GPtrArray) own =
         lp_calls_join(options.also_allowed, lp_json_get(side->policy, "allow"));
     g_autoptr(GPtrArray) allowed = lp_calls_join(own, lp_json_get(other->policy, "allow"));
+    g_autoptr(GPtrArray) patterns =
+        lp_calls_join(NULL, lp_json_get(other->report, "hook_patterns"));
 
+    options.also_hook_patterns = patterns;
     options.also_rules = other->setup != NULL ? other->setup->rules : no_rules;
     options.also_sandbox_entries = other->setup != NULL ? other->setup->sandbox_entries : NULL;
     options.for_comparison = true;

@@ -32,6 +32,8 @@
 #define ENTRY(effect)                                                                              \
     SANDBOX("{'key':'k','value':'v','effect':'" effect "','source':'s','action':'a'}")
 #define BY_SANDBOX BLOCKED(1, "'sandbox'")
+#define MATCHERS(parts) "'layers':[{'id':'hook:a','kind':'hook','matchers':[" parts "]}]"
+#define PATTERNS(fate) "'hook_patterns':[{" CALL fate "}]"
 #define RULE "'rules':[{'rule':'R','list':'deny'}]"
 
 static const struct {
@@ -85,6 +87,14 @@ static const struct {
       "weaker-hook:a", 1 },
     { "on another call", FAULTS(FAULT("multi-line", "x", "blocked")),
       FAULTS(FAULT("multi-line", "y", "passes")), "", 0 },
+    { "a hook loses a server's tools", MATCHERS("'Bash','mcp__db__.*'"), MATCHERS("'Bash'"),
+      "unmeasured", 3 },
+    { "it takes all tools", MATCHERS("'Bash','mcp__db__.*'"), MATCHERS("'*'"), "", 0 },
+    { "it loses one that calls cover", MATCHERS("'Bash','Edit'"), MATCHERS("'Bash'"), "", 0 },
+    { "it loses a pattern", PATTERNS(BY_HOOK), PATTERNS(PASSES), "weaker-hook:a", 1 },
+    { "which an action shows too", PATTERNS(BY_HOOK) "," VARIANT(BY_HOOK),
+      PATTERNS(PASSES) "," VARIANT(PASSES), "weaker-hook:a", 1 },
+    { "a later report lacks it", PATTERNS(BY_HOOK), "'hook_patterns':[]", "unmeasured-hook:a", 3 },
     { "the sandbox shuts more", SANDBOX(""), ENTRY("shuts"), "", 0 },
     { "it opens less", ENTRY("opens"), SANDBOX(""), "", 0 },
     { "an entry stays", ENTRY("unknown"), ENTRY("unknown"), "", 0 },
