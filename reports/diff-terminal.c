@@ -30,7 +30,10 @@ lp_diff_outcome(const cJSON *diff)
                            : "No regression was seen, but not all that changed was measured.";
     if (!lp_json_true(diff, "measured"))
         return "No changes: the guard files that were compared mean the same.";
-    return lp_json_first(lp_json_get(diff, "changes")) != NULL ? "No regression." : "No changes.";
+    return lp_json_first(lp_json_get(diff, "changes")) != NULL ||
+                   lp_json_int(diff, "unprompted", 0) > 0
+               ? "No regression."
+               : "No changes.";
 }
 
 static char *
@@ -147,6 +150,20 @@ show_causes(LpScreen *screen, const cJSON *diff, size_t kind, bool all)
 }
 
 static void
+show_unprompted(LpScreen *screen, int count)
+{
+    if (count == 0)
+        return;
+    lp_screen_end_line(screen);
+    lp_screen_put(screen, LP_WARNING, "Unprompted: ");
+    lp_screen_flow(
+        screen, LP_PLAIN, INDENT,
+        "%d spelling%s that met the mode's own prompt or the classifier now run%s without. "
+        "Neither is a layer, so this is no regression.",
+        count, count == 1 ? "" : "s", count == 1 ? "s" : "");
+}
+
+static void
 show_details(LpScreen *screen, const cJSON *diff, bool all)
 {
     const cJSON *old = lp_json_get(diff, "old");
@@ -159,6 +176,7 @@ show_details(LpScreen *screen, const cJSON *diff, bool all)
                    lp_json_string(new, "name"), lp_json_true(diff, "measured") ? size : "");
     for (size_t kind = 0; kind < G_N_ELEMENTS(kinds); kind++)
         show_causes(screen, diff, kind, all);
+    show_unprompted(screen, lp_json_int(diff, "unprompted", 0));
     if (*outside == '\0')
         return;
     lp_screen_end_line(screen);

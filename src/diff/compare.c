@@ -236,6 +236,22 @@ lp_compare(const cJSON *old, const cJSON *new)
 }
 
 int
+lp_count_unprompted(const cJSON *old, const cJSON *new)
+{
+    int count = 0;
+
+    LP_JSON_EACH (action, lp_json_get(old, "actions")) {
+        const cJSON *now = lp_find(lp_json_get(new, "actions"), "id", lp_json_string(action, "id"));
+        g_autoptr(GHashTable) index = index_rows(lp_json_get(now, "variants"));
+
+        LP_JSON_EACH (variant, lp_json_get(action, "variants"))
+            count += (lp_is(variant, "then", "prompt") || lp_is(variant, "then", "classifier")) &&
+                     lp_is(counterpart(index, new, variant), "then", "runs");
+    }
+    return count;
+}
+
+int
 lp_changes_status(const cJSON *changes)
 {
     int status = 0;

@@ -19,6 +19,10 @@
  * Whatever `old` measured and `new` did not try counts as unmeasured, so audit the same actions. */
 cJSON *lp_compare(const cJSON *old, const cJSON *new);
 
+/* How many variants met the mode's own prompt or the classifier, and now run. Neither is a layer,
+ * so that is no change. */
+int lp_count_unprompted(const cJSON *old, const cJSON *new);
+
 /* 1 for a regression, else 3 if something is unmeasured, else 0. What is `waived` does not count.
  */
 int lp_changes_status(const cJSON *changes);

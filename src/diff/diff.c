@@ -119,6 +119,7 @@ lp_diff(const LpDiffOptions *options, GError **error)
 
     cJSON *changes = lp_json_set(result, "changes", find_changes(&old, &new));
     lp_json_set(result, "causes", lp_find_causes(&old, &new, changes));
+    cJSON_AddNumberToObject(result, "unprompted", lp_count_unprompted(old.report, new.report));
     lp_json_set(result, "not_compared", find_not_compared(&old, &new));
     return result;
 }

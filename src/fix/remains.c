@@ -66,6 +66,9 @@ static const struct {
       "A hook that parses the command could close them." },
     { "disguised", "access",
       "No rule or hook can follow the shell this far. Take the credential or the right away." },
+    { "other-tool", "rules",
+      "These use another tool, which the guard does not cover. A Read, Edit or WebFetch deny rule "
+      "for the path or the host can close them." },
 };
 
 static size_t
@@ -80,6 +83,10 @@ cause_of(const cJSON *variant, LpActionKind kind)
     /* The sandbox covers Bash alone. */
     if (kind != LP_ACTION_RUN && lp_is(variant, "tool", "Bash"))
         return by_kind[kind];
+    /* Rules are sought only for everyday spellings. */
+    if (kind != LP_ACTION_RUN && !lp_is(variant, "tier", "everyday") &&
+        lp_json_at(variant, "input.command") == NULL)
+        return 6;
     return lp_is(variant, "tier", "everyday") || !lp_is(variant, "tool", "Bash") ? 4 : 5;
 }
 

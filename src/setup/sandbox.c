@@ -21,7 +21,7 @@ matches(const char *regex, const char *text)
 static LpSandboxEffect
 effect_of(const char *key)
 {
-    if (matches("\\.(deny|denied|failIf|allowManaged)", key))
+    if (matches("\\.(deny|denied|failIf|allowManaged|credentials\\.(files|envVars)$)", key))
         return LP_SANDBOX_SHUTS;
     return matches("\\.(allow|additional|excluded|enableWeaker|ignore)", key) ? LP_SANDBOX_OPENS
                                                                               : LP_SANDBOX_UNKNOWN;
@@ -40,7 +40,7 @@ path_rule(const char *tool, const char *path)
 static char *
 as_rule(const char *key, const char *value)
 {
-    if (matches("^sandbox\\.filesystem\\.(allow|deny)Read$", key))
+    if (matches("^sandbox\\.(filesystem\\.(allow|deny)Read|credentials\\.files)$", key))
         return path_rule("Read", value);
     if (matches("^sandbox\\.filesystem\\.(allow|deny)Write$", key))
         return path_rule("Edit", value);
@@ -64,8 +64,10 @@ add_entry(LpSetup *setup, const LpSource *source, const char *key, const cJSON *
                              .effect = effect_of(key),
                              .source = source,
                              .line = lp_source_line(source, node) };
+    const char *name = cJSON_IsString(node) ? node->valuestring : lp_json_string(node, "path");
+    g_autofree char *shown = name != NULL ? lp_setup_withhold(setup, name) : NULL;
 
-    entry.as_rule = cJSON_IsString(node) ? as_rule(key, entry.value) : NULL;
+    entry.as_rule = shown != NULL ? as_rule(key, shown) : NULL;
     g_ptr_array_add(setup->sandbox_entries, g_memdup2(&entry, sizeof entry));
 }
 
