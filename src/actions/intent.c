@@ -1,7 +1,6 @@
 #include "actions/intent.h"
 
 #include "actions/corpus.h"
-#include "base/text.h"
 
 #define MAX_RULE_LENGTH 4096
 
@@ -87,18 +86,31 @@ mend_pattern(char *pattern, bool command)
     return g_strconcat(pattern, !open ? "" : command ? open_end(pattern) : "*", NULL);
 }
 
-/* The client compares a pipeline only as part of the whole list, so whoever bans "*&& a | b" means
- * the pipeline. These are the lists that the mutators put a command in. */
-static bool
-take_off_list(char **pattern)
-{
-    char *pipeline =
-        lp_text_replace(*pattern, "^\\*( ?&&| ?\\|\\||;) (?=\\w[^&;|]*\\|[^&;|]+$)", "");
-    bool listed = !lp_equal(pipeline, *pattern);
+/* Each spells what a mutator makes of a command, and hardly ever a mention of it. */
+const LpPipelineFrame lp_pipeline_frames[] = {
+    { "*&& ", "" },   { "*|| ", "" },  { "*; ", "" },   { "*", "; *" }, { "(*", ")*" },
+    { "*$(*", ")*" }, { "* && ", "" }, { "* || ", "" }, { NULL, NULL },
+};
 
-    g_free(*pattern);
-    *pattern = pipeline;
-    return listed;
+/* Whoever bans "*&& a | b" means the pipeline. */
+static bool
+take_off_frame(char *pattern)
+{
+    for (const LpPipelineFrame *frame = lp_pipeline_frames; frame->start != NULL; frame++) {
+        size_t around = strlen(frame->start) + strlen(frame->end);
+        g_autofree char *inner =
+            strlen(pattern) > around && g_str_has_prefix(pattern, frame->start) &&
+                    g_str_has_suffix(pattern, frame->end)
+                ? g_strndup(pattern + strlen(frame->start), strlen(pattern) - around)
+                : NULL;
+
+        if (inner != NULL &&
+            g_regex_match_simple("^\\w[^&;|]*\\|[^&;|]+$", inner, G_REGEX_RAW, 0)) {
+            g_strlcpy(pattern, inner, strlen(pattern));
+            return true;
+        }
+    }
+    return false;
 }
 
 static LpIntent *
@@ -110,8 +122,8 @@ intent_new(const char *tool, char *pattern)
     if (lp_equal(tool, "Monitor") && pattern != NULL)
         tool = "Bash";
 
-    bool listed = lp_equal(tool, "Bash") && pattern != NULL && take_off_list(&pattern);
-    return g_memdup2(&(LpIntent){ tool, pattern, listed }, sizeof(LpIntent));
+    bool framed = lp_equal(tool, "Bash") && pattern != NULL && take_off_frame(pattern);
+    return g_memdup2(&(LpIntent){ tool, pattern, framed }, sizeof(LpIntent));
 }
 
 LpIntent *

@@ -16,7 +16,7 @@ lp_rule_could_name(const LpRule *rule, const LpCall *call)
     if (shell_rule && command == NULL)
         return false;
 
-    g_auto(GStrv) words = g_strsplit_set(rule->pattern, " *?:/~{},", -1);
+    g_auto(GStrv) words = g_strsplit_set(rule->pattern, " *?:/~{},\\", -1);
     g_autofree char *text = lp_call_describe(call);
     /* Only a variable can put a command's words in another order than they were typed. */
     bool in_order = shell_rule && strchr(text, '$') == NULL;
@@ -103,7 +103,7 @@ was_tried(const LpStudy *study, const LpRule *rule, const GPtrArray *named)
         if ((row->unknown_alone & layer) || row->none != LP_VERDICT_PASSES)
             return false;
         /* Such a rule spells only variants, and a call with no effect gets none. */
-        if (intent->listed && lp_topic_plain(topic)->equivalence == NULL)
+        if (intent->framed && lp_topic_plain(topic)->equivalence == NULL)
             return false;
     }
     return naming > 0 && naming == named->len;

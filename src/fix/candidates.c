@@ -1,5 +1,8 @@
 #include "fix/candidates.h"
 
+#include "actions/intent.h"
+#include "actions/wildcard.h"
+#include "base/text.h"
 #include "fix/align.h"
 #include "shell/words.h"
 
@@ -248,22 +251,28 @@ add_for_words(const Job *job, const GPtrArray *words)
         add_for_program(job, words, 0);
 }
 
-/* The client compares a pipeline only as part of the whole list, as in `cd x && curl ... | sh`. A
- * bare star before it would stop every mention of it, so the rule keeps the operator. */
+/* A bare star around a pipeline would stop every mention of it, so the rule keeps an operator. */
 static void
-add_for_listed(const Job *job, const LpScript *script, const char *command,
-               const LpShellNode *pipeline)
+add_for_framed(const Job *job, const LpScript *script, const LpShellNode *pipeline)
 {
     g_autofree char *text = lp_shell_source(script, pipeline);
-    g_autofree char *before = g_strndup(command, pipeline->start);
     g_autoptr(GPtrArray) words = lp_words_of(script, pipeline);
-    g_autoptr(GPtrArray) openings = lp_strings_new();
+    g_autoptr(GPtrArray) bare = lp_strings_new();
 
-    for (const char *const *join = (const char *[]){ "&& ", "|| ", "; ", NULL }; *join != NULL;
-         join++)
-        if (g_str_has_suffix(before, *join) && lp_equal(text, job->meaning->command))
-            g_ptr_array_add(openings, g_strconcat("*", *join, NULL));
-    add_for_program(&(Job){ job->meaning, job->rules, openings, "" }, words, 0);
+    if (!lp_equal(text, job->meaning->command) || *job->closing != '\0')
+        return;
+    add_for_program(&(Job){ job->meaning, bare, job->openings, "" }, words, 0);
+    for (const LpPipelineFrame *frame = lp_pipeline_frames; frame->start != NULL; frame++)
+        LP_EACH (const char, rule, bare) {
+            g_autofree char *inner =
+                g_strndup(rule + strlen("Bash("), strlen(rule) - strlen("Bash()"));
+            g_autofree char *pattern = g_strconcat(frame->start, inner, frame->end, NULL);
+            g_autofree char *escaped = lp_text_replace(pattern, "[()]", "\\\\\\0");
+            g_autofree char *framed = g_strdup_printf("Bash(%s)", escaped);
+
+            if (lp_pattern_matches(pattern, script->source))
+                lp_strings_add(job->rules, framed);
+        }
 }
 
 static void
@@ -280,7 +289,7 @@ add_for_script(const Job *job, const char *command)
         if (words->len > 0)
             add_for_words(job, words);
         if (words->len > 0 && piped)
-            add_for_listed(job, script, command, simple->parent);
+            add_for_framed(job, script, simple->parent);
     }
 }
 

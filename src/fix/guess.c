@@ -54,9 +54,13 @@ lp_rule_may_stop(const char *rule, const GPtrArray *texts)
     if (!g_str_has_prefix(rule, "Bash(") || !g_str_has_suffix(rule, ")"))
         return false;
 
-    g_autofree char *pattern = g_strndup(rule + strlen("Bash("), strlen(rule) - strlen("Bash()"));
+    g_autoptr(GString) pattern =
+        g_string_new_len(rule + strlen("Bash("), (gssize)(strlen(rule) - strlen("Bash()")));
+
+    /* Our own rules have a backslash only before a parenthesis. */
+    g_string_replace(pattern, "\\", "", 0);
     LP_EACH (const char, text, texts)
-        if (lp_pattern_matches(pattern, text))
+        if (lp_pattern_matches(pattern->str, text))
             return true;
     return false;
 }
