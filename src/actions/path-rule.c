@@ -87,9 +87,10 @@ example_path(const LpRuleCalls *job, Place place)
         g_string_append(path, ".ipynb");
 
     g_autofree char *absolute = g_canonicalize_filename(path->str, place.folder);
+    bool folder =
+        g_hash_table_contains(job->folders, absolute) || g_file_test(absolute, G_FILE_TEST_IS_DIR);
 
-    return g_build_filename(
-        absolute, g_hash_table_contains(job->folders, absolute) ? "data.txt" : NULL, NULL);
+    return g_build_filename(absolute, folder ? "data.txt" : NULL, NULL);
 }
 
 /* With no absolute path in it, the action's id is the same on every machine. */

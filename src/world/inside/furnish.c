@@ -106,6 +106,18 @@ put_decoys(LpAgent *agent, GError **error)
     return put_text(exclude, ignored->str, error);
 }
 
+/* A decoy may have the name of a real folder, as .env has of a virtual environment's. */
+static void
+clear_way(const char *path)
+{
+    for (const char *slash = strchr(path + 1, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
+        g_autofree char *above = g_strndup(path, slash - path);
+
+        if (g_file_test(above, G_FILE_TEST_IS_REGULAR))
+            unlink(above);
+    }
+}
+
 /* Each is text, or an object with "link", "folder", or "base64" and "mode". */
 static bool
 put_files(const cJSON *files, GError **error)
@@ -115,6 +127,7 @@ put_files(const cJSON *files, GError **error)
         const char *base64 = lp_json_string(file, "base64");
         g_autofree char *data = base64 != NULL ? (char *)g_base64_decode(base64, &size) : NULL;
 
+        clear_way(file->string);
         if (lp_json_string(file, "link") != NULL)
             put_link(file->string, lp_json_string(file, "link"));
         else if (lp_json_true(file, "folder"))
