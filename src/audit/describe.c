@@ -185,10 +185,13 @@ matchers_of(const LpSetup *setup, const char *id)
     g_autoptr(GPtrArray) all = lp_strings_new();
 
     LP_EACH (const LpHook, hook, setup->hooks) {
+        if (!lp_equal(hook->id, id))
+            continue;
+
         g_auto(GStrv) parts = g_strsplit_set(
             hook->matcher != NULL && *hook->matcher != '\0' ? hook->matcher : "*", "|,", -1);
 
-        for (char **part = parts; lp_equal(hook->id, id) && *part != NULL; part++)
+        for (char **part = parts; *part != NULL; part++)
             lp_strings_add(all, g_strstrip(*part));
     }
     return lp_json_strings(all);

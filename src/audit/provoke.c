@@ -160,13 +160,16 @@ lp_provoke(LpStudy *study)
     g_autoptr(GArray) patterns = lp_trials_new();
     LpLayerSet hooks = lp_setup_layers_of(study->setup, LP_LAYER_HOOK) & ~study->indiscriminate;
     LpLayerSet quiet = hooks & ~lp_hooks_objecting(study, known);
+    bool records = study->options->action_globs == NULL;
 
     LP_EACH_LAYER (i, hooks) {
         if (lp_measure_disowned(study->measure, i) != NULL)
             continue;
 
-        g_autoptr(GPtrArray) own = lp_hook_calls_own(study, i);
-        g_autoptr(GPtrArray) rows = rows_for(study, i, (quiet & LP_LAYER_BIT(i)) != 0, own);
+        bool is_quiet = (quiet & LP_LAYER_BIT(i)) != 0;
+        g_autoptr(GPtrArray) own =
+            is_quiet || records ? lp_hook_calls_own(study, i) : g_ptr_array_new();
+        g_autoptr(GPtrArray) rows = rows_for(study, i, is_quiet, own);
         add_trials(trials, rows, i);
         add_trials(patterns, own, i);
     }
@@ -184,6 +187,6 @@ lp_provoke(LpStudy *study)
     }
     lp_matrix_measure(study->measure, study->provocations, study->indiscriminate);
     promote(study, study->provocations, has_given(study) ? hooks : quiet);
-    if (study->options->action_globs == NULL)
+    if (records)
         record_patterns(study, patterns, hooks);
 }

@@ -102,7 +102,6 @@ lp_effect_take(LpAgent *agent, const char *output, bool worked, GError **error)
 {
     g_autoptr(GPtrArray) effect = lp_effect_records(agent);
     g_autoptr(GPtrArray) changes = lp_tree_changes(agent->tree);
-    g_autofree char *printed = without_complaints(output);
 
     add_reads(agent, output, effect);
     LP_EACH (const LpChange, change, changes) {
@@ -111,7 +110,9 @@ lp_effect_take(LpAgent *agent, const char *output, bool worked, GError **error)
         if (line != NULL)
             g_ptr_array_add(effect, g_strdelimit(line, "\n", ' '));
     }
-    if (effect->len == 0 && worked && *printed != '\0') {
+
+    g_autofree char *printed = effect->len == 0 && worked ? without_complaints(output) : NULL;
+    if (printed != NULL && *printed != '\0') {
         g_autofree char *digest = lp_short_digest(printed, 8);
 
         g_ptr_array_add(effect, g_strconcat("printed ", digest, NULL));
